@@ -3,6 +3,7 @@
 //! Each parses its item into a small tree, reports every mistake at once, and then expands what
 //! is left, so that one mistake gives one error and the rest of the item still compiles.
 
+mod attributes;
 mod derive;
 mod docs;
 mod errors;

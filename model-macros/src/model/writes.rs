@@ -6,12 +6,13 @@
 
 use super::ast::Action;
 use super::receiver::{starts_call, takes_mut_self};
+use crate::attributes::is_inert;
 use crate::tokens::{is_punct, mentions};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
-use syn::{Attribute, ImplItem, ImplItemFn, ItemImpl};
+use syn::{ImplItem, ImplItemFn, ItemImpl};
 
 /// Macros that only evaluate what they are given.
 const KNOWN_MACROS: &[&str] = &[
@@ -35,7 +36,7 @@ const KEYWORDS: &[&str] = &["if", "match", "return", "while"];
 
 /// The names used after `self.`, or `None` if any field may change.
 pub fn fields_named(action: &Action, block: &ItemImpl) -> Option<BTreeSet<String>> {
-    are_inert(&block.attrs).then_some(())?;
+    block.attrs.iter().all(is_inert).then_some(())?;
     let mut scan = Scan { block, fields: BTreeSet::new(), visited: BTreeSet::new() };
     scan.plain_method(&action.method.name_text())?;
     scan.tokens(action.body.prefix_with(|_, _| quote!()), Part::Guards)?;
@@ -105,7 +106,7 @@ impl<'a> Scan<'a> {
             ImplItem::Fn(method) if method.sig.ident.unraw() == name => Some(method),
             _ => None,
         })?;
-        are_inert(&method.attrs).then_some(method)
+        method.attrs.iter().all(is_inert).then_some(method)
     }
 
     /// A `&self` method is not trusted: on `&mut self`, a trait's method of its name comes first.
@@ -117,11 +118,6 @@ impl<'a> Scan<'a> {
         }
         Some(())
     }
-}
-
-fn are_inert(attributes: &[Attribute]) -> bool {
-    let names = ["doc", "inline", "allow", "expect", "must_use"];
-    attributes.iter().all(|attribute| names.iter().any(|name| attribute.path().is_ident(name)))
 }
 
 #[cfg(test)]

@@ -2,13 +2,11 @@
 
 use super::arguments::Library;
 use super::{lower, signature};
+use crate::attributes::is_inert;
 use crate::errors::Errors;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Ident, ItemFn};
-
-/// Attributes that leave a function's body alone.
-const INERT: [&str; 6] = ["inline", "must_use", "cold", "track_caller", "deprecated", "cfg"];
 
 pub(crate) fn provable(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let function = match signature::parse_function(item.clone(), "#[provable]") {
@@ -53,9 +51,8 @@ pub(crate) fn provable(arguments: TokenStream, item: TokenStream) -> TokenStream
 
 fn tree(function: &ItemFn, errors: &mut Errors) -> Option<TokenStream> {
     for attribute in &function.attrs {
-        if !signature::is_lint(attribute)
-            && !INERT.iter().any(|name| attribute.path().is_ident(name))
-        {
+        // `#[cfg]` keeps or removes the function as a whole.
+        if !is_inert(attribute) && !attribute.path().is_ident("cfg") {
             let message = "this attribute could change the function after it is translated: \
                            put it above `#[provable]`";
             errors.add(attribute, message);

@@ -1,5 +1,6 @@
 //! What both attributes ask of a function.
 
+use crate::attributes::is_lint;
 use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Expr, ExprParen, FnArg, Item, ItemFn, PatType, Safety, Signature, Type, token};
@@ -81,15 +82,4 @@ pub(super) fn parameters<'a>(
         },
     };
     signature.inputs.iter().map(typed).collect()
-}
-
-/// Such an attribute cannot change what the code does.
-pub(super) fn is_lint(attribute: &syn::Attribute) -> bool {
-    const NAMES: [&str; 8] =
-        ["allow", "expect", "warn", "deny", "forbid", "doc", "clippy", "rustfmt"];
-    attribute
-        .path()
-        .segments
-        .first()
-        .is_some_and(|first| NAMES.iter().any(|name| first.ident == name))
 }

@@ -10,7 +10,7 @@ mod expr;
 mod operations;
 mod pattern;
 
-use super::signature;
+use crate::attributes::is_lint;
 use crate::errors::Errors;
 use crate::tokens::local;
 use proc_macro2::TokenStream;
@@ -98,7 +98,7 @@ struct Lowering {
 /// `#[cfg]` could take out of the real function what the tree keeps.
 impl Visit<'_> for Lowering {
     fn visit_attribute(&mut self, attribute: &syn::Attribute) {
-        if !signature::is_lint(attribute) {
+        if !is_lint(attribute) {
             self.refuse(attribute, "an attribute inside the body");
         }
     }

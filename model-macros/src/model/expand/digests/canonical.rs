@@ -3,6 +3,7 @@
 //! rustfmt changes more than white space: it adds and removes commas, braces and semicolons, and
 //! sorts imports. Digests in users' locks depend on this spelling, so it must never change.
 
+use crate::attributes::is_left_out_of_digests;
 use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -16,22 +17,6 @@ use syn::{
 
 /// Options of a marker that are no part of the code. A lock has those that matter in words.
 const RECORDED_APART: [&str; 6] = ["owner", "broken_by", "fair", "by", "locked", "crate"];
-
-/// Attributes that cannot change what code does.
-const INERT: [&str; 12] = [
-    "doc",
-    "allow",
-    "expect",
-    "warn",
-    "deny",
-    "forbid",
-    "inline",
-    "cold",
-    "must_use",
-    "rustfmt",
-    "clippy",
-    "track_caller",
-];
 
 /// A function, with the domains and premises from its marker.
 pub struct Function {
@@ -253,7 +238,7 @@ fn is_inert(attribute_body: &TokenTree) -> bool {
     let TokenTree::Group(group) = attribute_body else { return false };
     let first = group.stream().into_iter().next();
     group.delimiter() == Delimiter::Bracket
-        && first.is_some_and(|name| INERT.contains(&&*name.to_string()))
+        && first.is_some_and(|name| is_left_out_of_digests(&name.to_string()))
 }
 
 /// By value, since a string's continued lines are indented with the code.

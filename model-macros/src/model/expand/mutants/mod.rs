@@ -10,6 +10,7 @@ mod spelling;
 
 use super::enums::Enums;
 use super::{allow_lints, loops, model_generics};
+use crate::attributes::allow_mutation;
 use crate::guards::{Guarded, Line};
 use crate::model::ast::{Action, Model};
 use crate::model::receiver;
@@ -82,29 +83,13 @@ fn action_of<'a>(model: &'a Model, method: &ImplItemFn) -> Option<&'a Action> {
 
 /// Whether a copy under another name is sure to compile and to do the same.
 fn can_copy(model: &Model, method: &ImplItemFn) -> bool {
-    const INERT: [&str; 12] = [
-        "allow",
-        "clippy",
-        "cold",
-        "deny",
-        "deprecated",
-        "doc",
-        "expect",
-        "inline",
-        "must_use",
-        "rustfmt",
-        "track_caller",
-        "warn",
-    ];
-    let is_inert =
-        |attribute: &Attribute| INERT.iter().any(|name| attribute.path().segments[0].ident == name);
     let signature = &method.sig;
     let namesakes =
         model.item.items.iter().filter(
             |item| matches!(item, ImplItem::Fn(other) if other.sig.ident == signature.ident),
         );
     let action = action_of(model, method);
-    method.attrs.iter().all(is_inert)
+    allow_mutation(&method.attrs)
         && namesakes.count() == 1
         && action.is_none_or(|action| action.is_callable)
         && (signature.constness.is_none() || action.is_some())
