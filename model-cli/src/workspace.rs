@@ -3,9 +3,9 @@
 //! Only `model-locks` beside a member's `Cargo.toml` counts, so fixtures and `target/` never do.
 
 use crate::cargo::{self, Packages};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use cargo_metadata::{DependencyKind, Error, MetadataCommand, Package};
 use model_core::__cli::{EXTENSION, FOLDER, FormatError, Lock, read_lock};
-use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -20,10 +20,7 @@ pub struct Member {
     pub name: String,
     pub folder: PathBuf,
     pub is_selected: bool,
-    dependencies: Vec<Dependency>,
-    targets: Vec<Target>,
-    version: String,
-    id: String,
+    package: Package,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,64 +31,32 @@ pub struct LockId {
 
 pub type Locks = BTreeMap<LockId, Result<Lock, FormatError>>;
 
-#[derive(Deserialize)]
-struct Metadata {
-    workspace_root: PathBuf,
-    target_directory: PathBuf,
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    version: String,
-    id: String,
-    manifest_path: PathBuf,
-    dependencies: Vec<Dependency>,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-    rename: Option<String>,
-    kind: Option<String>,
-    optional: bool,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-}
-
 impl Workspace {
     pub fn load(manifest: Option<&Path>) -> Result<Self> {
-        let mut cargo = cargo::command();
-        cargo.args(["metadata", "--no-deps", "--format-version=1"]);
-        cargo.args(manifest.iter().flat_map(|path| [Path::new("--manifest-path"), path]));
-        let output = cargo.output().context("cannot run cargo")?;
-        if !output.status.success() {
-            let cause = String::from_utf8_lossy(&output.stderr);
-            bail!("cannot read the workspace: {}", cause.trim().trim_start_matches("error: "));
+        let mut command = MetadataCommand::new();
+        command.cargo_path(cargo::command().get_program()).no_deps();
+        if let Some(manifest) = manifest {
+            command.manifest_path(manifest);
         }
-        let metadata: Metadata =
-            serde_json::from_slice(&output.stdout).context("cannot read `cargo metadata`")?;
-        let member = |Package { name, version, id, mut manifest_path, dependencies, targets }| {
-            manifest_path.pop();
-            Member {
-                name,
-                folder: real(&manifest_path),
-                is_selected: true,
-                dependencies,
-                targets,
-                version,
-                id,
+        let metadata = command.exec().map_err(|error| match error {
+            Error::Io(cause) => anyhow!(cause).context("cannot run cargo"),
+            Error::CargoMetadata { stderr } => {
+                anyhow!(
+                    "cannot read the workspace: {}",
+                    stderr.trim().trim_start_matches("error: ")
+                )
             }
+            other => anyhow!(other).context("cannot read `cargo metadata`"),
+        })?;
+        let member = |package: Package| Member {
+            name: package.name.to_string(),
+            folder: real(package.manifest_path.with_file_name("").as_ref()),
+            is_selected: true,
+            package,
         };
         Ok(Self {
-            root: real(&metadata.workspace_root),
-            target: metadata.target_directory,
+            root: real(metadata.workspace_root.as_ref()),
+            target: metadata.target_directory.into(),
             members: metadata.packages.into_iter().map(member).collect(),
         })
     }
@@ -165,21 +130,21 @@ impl Member {
 
     /// The name by which this package's tests can use `package`, whatever the features.
     pub fn import_of(&self, package: &str) -> Option<String> {
-        let is_for_tests = |it: &&Dependency| !it.optional && it.kind.as_deref() != Some("build");
-        let found = self.dependencies.iter().filter(is_for_tests).find(|it| it.name == package)?;
+        let mut required = self.package.dependencies.iter().filter(|it| !it.optional);
+        let found = required.find(|it| it.kind != DependencyKind::Build && it.name == package)?;
         Some(found.rename.as_ref().unwrap_or(&found.name).replace('-', "_"))
     }
 
     pub fn has_test(&self, name: &str) -> bool {
-        self.targets.iter().any(|target| target.name == name && target.kind == ["test"])
+        self.package.targets.iter().any(|target| target.name == name && target.is_test())
     }
 
     /// As cargo reads `--package`: a name, a glob, `name@version` or a package id.
     pub fn matches(&self, spec: &str) -> bool {
-        let (name, version) = spec.split_once('@').unwrap_or((spec, &self.version));
-        let is_version =
-            self.version == version || self.version.starts_with(&format!("{version}."));
-        spec == self.id
+        let own = self.package.version.to_string();
+        let (name, version) = spec.split_once('@').unwrap_or((spec, &own));
+        let is_version = own == version || own.starts_with(&format!("{version}."));
+        spec == self.package.id.repr
             || is_version && glob::Pattern::new(name).is_ok_and(|name| name.matches(&self.name))
     }
 }
