@@ -1,9 +1,21 @@
 //! The traits that the collections' iterators have in common.
 
-/// Makes an iterator of a struct whose field `inner` iterates over a slice or a `SmallVec`. Each
-/// element is matched against the pattern and yields the expression.
-macro_rules! projection {
-    ($name:ident<$($life:lifetime,)? $($param:ident),+>: $item:ty, |$element:pat_param| $out:expr) => {
+/// Defines iterators that wrap an `inner` one over a slice or a `SmallVec`, which is `empty` by
+/// default. Each element is matched against the pattern and yields the expression.
+///
+/// `Debug` lists what is yet to be yielded, and needs the parameters that are marked `: Debug`.
+macro_rules! projections {
+    ($inner:ty = $empty:expr; $(
+        $(#[$doc:meta])*
+        $name:ident<$($life:lifetime,)? $($param:ident $(: $bound:ident)?),+>
+            -> $item:ty = |$element:pat_param| $out:expr;
+    )*) => {$(
+        $(#[$doc])*
+        #[must_use = "iterators are lazy and do nothing unless consumed"]
+        pub struct $name<$($life,)? $($param),+> {
+            pub(super) inner: $inner,
+        }
+
         impl<$($life,)? $($param),+> Iterator for $name<$($life,)? $($param),+> {
             type Item = $item;
 
@@ -50,56 +62,28 @@ macro_rules! projection {
 
         impl<$($life,)? $($param),+> Default for $name<$($life,)? $($param),+> {
             fn default() -> Self {
-                Self { inner: $crate::state::collections::iterator::Empty::empty() }
+                Self { inner: $empty }
             }
         }
-    };
+
+        impl<$($life,)? $($param $(: std::fmt::$bound)?),+> std::fmt::Debug for $name<$($life,)? $($param),+> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_list().entries(self.inner.as_slice().iter().map(|$element| $out)).finish()
+            }
+        }
+    )*};
 }
 
-/// Implements `Clone` for a borrowing iterator. A derive would ask it of the elements too.
+/// Implements `Clone` for borrowing iterators. A derive would ask it of the elements too.
 macro_rules! clone_inner {
-    ($name:ident<$($param:ident),+>) => {
+    ($($name:ident<$($param:ident),+>),+) => {$(
         impl<$($param),+> Clone for $name<'_, $($param),+> {
             #[inline]
             fn clone(&self) -> Self {
                 Self { inner: self.inner.clone() }
             }
         }
-    };
+    )+};
 }
 
-/// Implements `Debug` as a list of what the iterator has yet to yield.
-macro_rules! debug_rest {
-    ($name:ty, <$($param:ident $(: $bound:ident)?),+>, |$element:pat_param| $out:expr) => {
-        impl<$($param $(: std::fmt::$bound)?),+> std::fmt::Debug for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_list().entries(self.inner.as_slice().iter().map(|$element| $out)).finish()
-            }
-        }
-    };
-}
-
-pub(super) use {clone_inner, debug_rest, projection};
-
-/// Stands in for `Default`, which `smallvec::IntoIter` lacks.
-pub trait Empty {
-    fn empty() -> Self;
-}
-
-impl<T> Empty for std::slice::Iter<'_, T> {
-    fn empty() -> Self {
-        Self::default()
-    }
-}
-
-impl<T> Empty for std::slice::IterMut<'_, T> {
-    fn empty() -> Self {
-        Self::default()
-    }
-}
-
-impl<A: smallvec::Array> Empty for smallvec::IntoIter<A> {
-    fn empty() -> Self {
-        smallvec::SmallVec::new().into_iter()
-    }
-}
+pub(super) use {clone_inner, projections};

@@ -10,6 +10,7 @@ pub mod map;
 pub(super) mod sealed;
 pub mod set;
 mod sorted;
+mod traits;
 
 pub use bag::Bag;
 pub use map::Map;

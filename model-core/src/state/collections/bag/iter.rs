@@ -4,27 +4,19 @@ use std::iter::FusedIterator;
 use std::{fmt, slice};
 
 use super::Bag;
-use crate::state::collections::iterator::{clone_inner, debug_rest, projection};
+use crate::state::collections::iterator::{clone_inner, projections};
 
-/// Each value of a bag once, from [`Bag::distinct`].
-#[must_use = "iterators are lazy and do nothing unless consumed"]
-pub struct Distinct<'a, T> {
-    pub(super) inner: slice::Iter<'a, (T, usize)>,
+projections! {
+    slice::Iter<'a, (T, usize)> = [].iter();
+
+    /// Each value of a bag once, from [`Bag::distinct`].
+    Distinct<'a, T: Debug> -> &'a T = |(value, _)| value;
+
+    /// Each value of a bag with its number of copies, from [`Bag::counts`].
+    Counts<'a, T: Debug> -> (&'a T, usize) = |(value, count)| (value, *count);
 }
 
-projection!(Distinct<'a, T>: &'a T, |(value, _)| value);
-clone_inner!(Distinct<T>);
-debug_rest!(Distinct<'_, T>, <T: Debug>, |(value, _)| value);
-
-/// Each value of a bag with its number of copies, from [`Bag::counts`].
-#[must_use = "iterators are lazy and do nothing unless consumed"]
-pub struct Counts<'a, T> {
-    pub(super) inner: slice::Iter<'a, (T, usize)>,
-}
-
-projection!(Counts<'a, T>: (&'a T, usize), |(value, count)| (value, *count));
-clone_inner!(Counts<T>);
-debug_rest!(Counts<'_, T>, <T: Debug>, |entry| entry);
+clone_inner!(Distinct<T>, Counts<T>);
 
 /// Every copy of every value of a bag, from [`Bag::iter`].
 #[must_use = "iterators are lazy and do nothing unless consumed"]

@@ -4,10 +4,10 @@ mod iter;
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
-use std::fmt;
 
 use super::Map;
 use super::sorted::find_entry;
+use super::traits::{collection, set_traits};
 
 pub use iter::{Counts, Distinct, IntoIter, Iter};
 
@@ -30,14 +30,14 @@ pub struct Bag<T> {
     pub(in crate::state) counts: Map<T, usize>,
 }
 
-impl<T> Bag<T> {
-    /// Makes an empty bag.
-    #[inline]
-    #[must_use]
-    pub const fn new() -> Self {
-        Self { counts: Map::new() }
-    }
+collection! {
+    Bag<T> { counts: Map::new() },
+    docs: "bag" of "value" / "values",
+    item: T, |value| insert(value),
+    clone: |counts| counts.clone(), clone_from: Map::clone_from
+}
 
+impl<T> Bag<T> {
     /// The number of values, counting every copy.
     #[inline]
     #[must_use]
@@ -49,19 +49,6 @@ impl<T> Bag<T> {
             rest = tail;
         }
         len
-    }
-
-    /// Whether there are no values.
-    #[inline]
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.counts.is_empty()
-    }
-
-    /// Removes every value.
-    #[inline]
-    pub fn clear(&mut self) {
-        self.counts.clear();
     }
 
     /// Visits every copy of every value, in ascending order.
@@ -136,31 +123,6 @@ impl<T: Ord> Bag<T> {
     }
 }
 
-impl<T: Clone> Clone for Bag<T> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self { counts: self.counts.clone() }
-    }
-
-    #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        self.counts.clone_from(&source.counts);
-    }
-}
-
-impl<T> Default for Bag<T> {
-    #[inline]
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T: fmt::Debug> fmt::Debug for Bag<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self).finish()
-    }
-}
-
 impl<T: PartialOrd> PartialOrd for Bag<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         self.iter().partial_cmp(other)
@@ -181,26 +143,6 @@ impl<T: Ord> FromIterator<T> for Bag<T> {
     }
 }
 
-impl<T: Ord, const N: usize> From<[T; N]> for Bag<T> {
-    fn from(values: [T; N]) -> Self {
-        Self::from_iter(values)
-    }
-}
-
-impl<T: Ord> Extend<T> for Bag<T> {
-    fn extend<I: IntoIterator<Item = T>>(&mut self, values: I) {
-        for value in values {
-            self.insert(value);
-        }
-    }
-}
-
-impl<'a, T: Ord + Copy + 'a> Extend<&'a T> for Bag<T> {
-    fn extend<I: IntoIterator<Item = &'a T>>(&mut self, values: I) {
-        self.extend(values.into_iter().copied());
-    }
-}
-
 impl<T: Clone> IntoIterator for Bag<T> {
     type Item = T;
     type IntoIter = IntoIter<T>;
@@ -211,12 +153,4 @@ impl<T: Clone> IntoIterator for Bag<T> {
     }
 }
 
-impl<'a, T> IntoIterator for &'a Bag<T> {
-    type Item = &'a T;
-    type IntoIter = Iter<'a, T>;
-
-    #[inline]
-    fn into_iter(self) -> Iter<'a, T> {
-        self.iter()
-    }
-}
+set_traits!(Bag);

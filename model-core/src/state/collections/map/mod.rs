@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::sealed::Sealed;
 use super::sorted::{self, find_entry};
+use super::traits::{collection, into_iterator};
 
 pub use entry::{Entry, OccupiedEntry, VacantEntry};
 pub use iter::{
@@ -37,32 +38,20 @@ pub struct Map<K, V> {
     pub(in crate::state) entries: Sealed<[(K, V); 4]>,
 }
 
-impl<K, V> Map<K, V> {
-    /// Makes an empty map.
-    #[inline]
-    #[must_use]
-    pub const fn new() -> Self {
-        Self { entries: Sealed::new(SmallVec::new_const()) }
-    }
+collection! {
+    Map<K, V> { entries: Sealed::new(SmallVec::new_const()) },
+    docs: "map" of "entry" / "entries",
+    item: (K, V), |(key, value)| insert(key, value),
+    clone: |entries| Sealed::new(sorted::clone_entries(entries)),
+    clone_from: sorted::clone_entries_from
+}
 
+impl<K, V> Map<K, V> {
     /// The number of entries.
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
         self.entries.len()
-    }
-
-    /// Whether there are no entries.
-    #[inline]
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
-    }
-
-    /// Removes every entry.
-    #[inline]
-    pub fn clear(&mut self) {
-        self.entries.clear();
     }
 
     /// Visits the entries in the order of their keys.
@@ -276,25 +265,6 @@ impl<K: Ord, V> Map<K, V> {
     }
 }
 
-impl<K: Clone, V: Clone> Clone for Map<K, V> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self { entries: Sealed::new(sorted::clone_entries(&self.entries)) }
-    }
-
-    #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        sorted::clone_entries_from(&mut self.entries, &source.entries);
-    }
-}
-
-impl<K, V> Default for Map<K, V> {
-    #[inline]
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self).finish()
@@ -324,52 +294,16 @@ impl<K: Ord, V> FromIterator<(K, V)> for Map<K, V> {
     }
 }
 
-impl<K: Ord, V, const N: usize> From<[(K, V); N]> for Map<K, V> {
-    fn from(entries: [(K, V); N]) -> Self {
-        Self::from_iter(entries)
-    }
-}
-
-impl<K: Ord, V> Extend<(K, V)> for Map<K, V> {
-    fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
-        for (key, value) in entries {
-            self.insert(key, value);
-        }
-    }
-}
-
 impl<'a, K: Ord + Copy, V: Copy> Extend<(&'a K, &'a V)> for Map<K, V> {
     fn extend<I: IntoIterator<Item = (&'a K, &'a V)>>(&mut self, entries: I) {
         self.extend(entries.into_iter().map(|(&key, &value)| (key, value)));
     }
 }
 
-impl<K, V> IntoIterator for Map<K, V> {
-    type Item = (K, V);
-    type IntoIter = IntoIter<K, V>;
-
-    #[inline]
-    fn into_iter(self) -> IntoIter<K, V> {
-        IntoIter { inner: self.entries.into_inner().into_iter() }
-    }
-}
-
-impl<'a, K, V> IntoIterator for &'a Map<K, V> {
-    type Item = (&'a K, &'a V);
-    type IntoIter = Iter<'a, K, V>;
-
-    #[inline]
-    fn into_iter(self) -> Iter<'a, K, V> {
-        self.iter()
-    }
-}
-
-impl<'a, K, V> IntoIterator for &'a mut Map<K, V> {
-    type Item = (&'a K, &'a mut V);
-    type IntoIter = IterMut<'a, K, V>;
-
-    #[inline]
-    fn into_iter(self) -> IterMut<'a, K, V> {
-        self.iter_mut()
-    }
-}
+into_iterator!(<K, V> Map<K, V> => IntoIter<K, V>: (K, V), |self| IntoIter {
+    inner: self.entries.into_inner().into_iter()
+});
+into_iterator!(<'a, K, V> &'a Map<K, V> => Iter<'a, K, V>: (&'a K, &'a V), |self| self.iter());
+into_iterator!(<'a, K, V> &'a mut Map<K, V> => IterMut<'a, K, V>: (&'a K, &'a mut V), |self| {
+    self.iter_mut()
+});

@@ -2,33 +2,23 @@
 
 use std::slice;
 
-use crate::state::collections::iterator::{clone_inner, debug_rest, projection};
+use crate::state::collections::iterator::{clone_inner, projections};
 
-/// The values of a set, from [`Set::iter`](super::Set::iter).
-#[must_use = "iterators are lazy and do nothing unless consumed"]
-pub struct Iter<'a, T> {
-    pub(super) inner: slice::Iter<'a, T>,
+projections! {
+    slice::Iter<'a, T> = [].iter();
+
+    /// The values of a set, from [`Set::iter`](super::Set::iter).
+    Iter<'a, T: Debug> -> &'a T = |value| value;
+
+    /// Some values of a set, from [`Set::range`](super::Set::range).
+    Range<'a, T: Debug> -> &'a T = |value| value;
 }
 
-projection!(Iter<'a, T>: &'a T, |value| value);
-clone_inner!(Iter<T>);
-debug_rest!(Iter<'_, T>, <T: Debug>, |value| value);
+projections! {
+    smallvec::IntoIter<[T; 8]> = smallvec::SmallVec::new().into_iter();
 
-/// Some values of a set, from [`Set::range`](super::Set::range).
-#[must_use = "iterators are lazy and do nothing unless consumed"]
-pub struct Range<'a, T> {
-    pub(super) inner: slice::Iter<'a, T>,
+    /// The values of a [`Set`](super::Set), moved out of it.
+    IntoIter<T: Debug> -> T = |value| value;
 }
 
-projection!(Range<'a, T>: &'a T, |value| value);
-clone_inner!(Range<T>);
-debug_rest!(Range<'_, T>, <T: Debug>, |value| value);
-
-/// The values of a [`Set`](super::Set), moved out of it.
-#[must_use = "iterators are lazy and do nothing unless consumed"]
-pub struct IntoIter<T> {
-    pub(super) inner: smallvec::IntoIter<[T; 8]>,
-}
-
-projection!(IntoIter<T>: T, |value| value);
-debug_rest!(IntoIter<T>, <T: Debug>, |value| value);
+clone_inner!(Iter<T>, Range<T>);

@@ -4,13 +4,14 @@ mod algebra;
 mod iter;
 
 use std::borrow::Borrow;
+use std::mem;
 use std::ops::RangeBounds;
-use std::{fmt, mem};
 
 use smallvec::SmallVec;
 
 use super::sealed::Sealed;
 use super::sorted::{self, find_item};
+use super::traits::{collection, into_iterator, set_traits};
 
 pub use algebra::{Difference, Intersection, SymmetricDifference, Union};
 pub use iter::{IntoIter, Iter, Range};
@@ -35,32 +36,19 @@ pub struct Set<T> {
     pub(in crate::state) items: Sealed<[T; 8]>,
 }
 
-impl<T> Set<T> {
-    /// Makes an empty set.
-    #[inline]
-    #[must_use]
-    pub const fn new() -> Self {
-        Self { items: Sealed::new(SmallVec::new_const()) }
-    }
+collection! {
+    Set<T> { items: Sealed::new(SmallVec::new_const()) },
+    docs: "set" of "value" / "values",
+    item: T, |value| insert(value),
+    clone: |items| Sealed::new(sorted::clone_items(items)), clone_from: sorted::clone_items_from
+}
 
+impl<T> Set<T> {
     /// The number of values.
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
         self.items.len()
-    }
-
-    /// Whether there are no values.
-    #[inline]
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.items.is_empty()
-    }
-
-    /// Removes every value.
-    #[inline]
-    pub fn clear(&mut self) {
-        self.items.clear();
     }
 
     /// Visits the values in ascending order.
@@ -192,73 +180,13 @@ impl<T: Ord> Set<T> {
     }
 }
 
-impl<T: Clone> Clone for Set<T> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self { items: Sealed::new(sorted::clone_items(&self.items)) }
-    }
-
-    #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        sorted::clone_items_from(&mut self.items, &source.items);
-    }
-}
-
-impl<T> Default for Set<T> {
-    #[inline]
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T: fmt::Debug> fmt::Debug for Set<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self).finish()
-    }
-}
-
 impl<T: Ord> FromIterator<T> for Set<T> {
     fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
         Self { items: Sealed::new(sorted::collect(values, T::cmp)) }
     }
 }
 
-impl<T: Ord, const N: usize> From<[T; N]> for Set<T> {
-    fn from(values: [T; N]) -> Self {
-        Self::from_iter(values)
-    }
-}
-
-impl<T: Ord> Extend<T> for Set<T> {
-    fn extend<I: IntoIterator<Item = T>>(&mut self, values: I) {
-        for value in values {
-            self.insert(value);
-        }
-    }
-}
-
-impl<'a, T: Ord + Copy + 'a> Extend<&'a T> for Set<T> {
-    fn extend<I: IntoIterator<Item = &'a T>>(&mut self, values: I) {
-        self.extend(values.into_iter().copied());
-    }
-}
-
-impl<T> IntoIterator for Set<T> {
-    type Item = T;
-    type IntoIter = IntoIter<T>;
-
-    #[inline]
-    fn into_iter(self) -> IntoIter<T> {
-        IntoIter { inner: self.items.into_inner().into_iter() }
-    }
-}
-
-impl<'a, T> IntoIterator for &'a Set<T> {
-    type Item = &'a T;
-    type IntoIter = Iter<'a, T>;
-
-    #[inline]
-    fn into_iter(self) -> Iter<'a, T> {
-        self.iter()
-    }
-}
+set_traits!(Set);
+into_iterator!(<T> Set<T> => IntoIter<T>: T, |self| IntoIter {
+    inner: self.items.into_inner().into_iter()
+});
