@@ -106,24 +106,72 @@ fn undo_member<T: Ord>(
     Some(())
 }
 
-impl<T: Codec + Ord> Codec for BTreeSet<T> {
-    #[inline]
-    fn encode<W: Writer>(&self, out: &mut W) {
-        encode_members(self.iter(), out, T::encode);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Self {
-        let mut set = Self::new();
-        for _ in 0..input.number() {
-            set.insert(T::decode(input));
+/// The methods that sets and maps share. An item is made of the `parts`, and `undo` takes the
+/// `key`s of the item added and the item removed. If that fails, `reset` copies the whole tree.
+macro_rules! tree_methods {
+    (
+        item: $item:ty = $pattern:pat, parts: ($($part:ident: $ty:ty),+),
+        encode: $encode:path, same: $same:path, key: $key:expr, undo: $undo:path, reset: $reset:ident
+    ) => {
+        #[inline]
+        fn encode<W: Writer>(&self, out: &mut W) {
+            encode_members(self.iter(), out, $encode);
         }
-        set
-    }
 
-    #[inline]
-    fn same(&self, other: &Self) -> bool {
-        self.len() == other.len()
-            && (self.is_empty() || self.iter().zip(other).all(|(a, b)| a.same(b)))
+        fn decode(input: &mut Decoder<'_>) -> Self {
+            let mut tree = Self::new();
+            for _ in 0..input.number() {
+                tree.insert($(<$ty>::decode(input)),+);
+            }
+            tree
+        }
+
+        #[inline]
+        fn same(&self, other: &Self) -> bool {
+            self.len() == other.len()
+                && (self.is_empty() || self.iter().zip(other).all(|(a, b)| $same(a, b)))
+        }
+
+        fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
+            if const { is_small::<$item>() } {
+                return self.decode_into(&mut loader.input);
+            }
+            let (len, mut old) = (loader.input.number() as usize, take(self).into_iter());
+            for index in 0..len {
+                let $pattern = next_item(loader, field, index, &mut old);
+                self.insert($($part),+);
+            }
+            loader.end_items(field, len);
+        }
+
+        fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
+            if const { is_small::<$item>() } {
+                return commit_whole(self, base, patch, field);
+            }
+            let Some(difference) = Difference::between(self.iter(), base.iter(), $same) else {
+                return;
+            };
+            difference.splice(self.len(), patch, field, $encode);
+            if !patch.is_within_limits() {
+                return;
+            }
+            let keys = difference.as_single().map(|items| items.map($key));
+            if keys.and_then(|keys| $undo(self, base, keys)).is_none() {
+                self.$reset(base);
+            }
+        }
+
+        fn rename(&mut self, renaming: &Renaming) {
+            rename_all(self, renaming);
+        }
+    };
+}
+
+impl<T: Codec + Ord> Codec for BTreeSet<T> {
+    tree_methods! {
+        item: T = member, parts: (member: T),
+        encode: T::encode, same: T::same,
+        key: Option::<&T>::cloned, undo: undo_member, reset: clone_from
     }
 
     #[inline]
@@ -133,40 +181,8 @@ impl<T: Codec + Ord> Codec for BTreeSet<T> {
         }
     }
 
-    fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-        if const { is_small::<T>() } {
-            return self.decode_into(&mut loader.input);
-        }
-        let (len, mut old) = (loader.input.number() as usize, take(self).into_iter());
-        for index in 0..len {
-            self.insert(next_item(loader, field, index, &mut old));
-        }
-        loader.end_items(field, len);
-    }
-
-    fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-        if const { is_small::<T>() } {
-            return commit_whole(self, base, patch, field);
-        }
-        let Some(difference) = Difference::between(self.iter(), base.iter(), T::same) else {
-            return;
-        };
-        difference.splice(self.len(), patch, field, T::encode);
-        if !patch.is_within_limits() {
-            return;
-        }
-        let members = difference.as_single().map(|members| members.map(Option::<&T>::cloned));
-        if members.and_then(|members| undo_member(self, base, members)).is_none() {
-            self.clone_from(base);
-        }
-    }
-
     fn to_value(&self) -> Value {
         Value::Set(values_of(self))
-    }
-
-    fn rename(&mut self, renaming: &Renaming) {
-        rename_all(self, renaming);
     }
 }
 
@@ -199,23 +215,10 @@ fn undo_entry<K: Codec + Ord, V: Codec>(
 }
 
 impl<K: Codec + Ord, V: Codec> Codec for BTreeMap<K, V> {
-    #[inline]
-    fn encode<W: Writer>(&self, out: &mut W) {
-        encode_members(self.iter(), out, encode_entry);
-    }
-
-    fn decode(input: &mut Decoder<'_>) -> Self {
-        let mut map = Self::new();
-        for _ in 0..input.number() {
-            map.insert(K::decode(input), V::decode(input));
-        }
-        map
-    }
-
-    #[inline]
-    fn same(&self, other: &Self) -> bool {
-        self.len() == other.len()
-            && (self.is_empty() || self.iter().zip(other).all(|(a, b)| same_entry(a, b)))
+    tree_methods! {
+        item: (K, V) = (key, value), parts: (key: K, value: V),
+        encode: encode_entry, same: same_entry,
+        key: |entry| entry.map(|(key, _)| key.clone()), undo: undo_entry, reset: restore
     }
 
     /// Usually the keys are the same, and only one value differs.
@@ -231,41 +234,7 @@ impl<K: Codec + Ord, V: Codec> Codec for BTreeMap<K, V> {
         }
     }
 
-    fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-        if const { is_small::<(K, V)>() } {
-            return self.decode_into(&mut loader.input);
-        }
-        let (len, mut old) = (loader.input.number() as usize, take(self).into_iter());
-        for index in 0..len {
-            let (key, value) = next_item(loader, field, index, &mut old);
-            self.insert(key, value);
-        }
-        loader.end_items(field, len);
-    }
-
-    fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-        if const { is_small::<(K, V)>() } {
-            return commit_whole(self, base, patch, field);
-        }
-        let Some(difference) = Difference::between(self.iter(), base.iter(), same_entry) else {
-            return;
-        };
-        difference.splice(self.len(), patch, field, encode_entry);
-        if !patch.is_within_limits() {
-            return;
-        }
-        let key_of = |entry: Option<(&K, &V)>| entry.map(|(key, _)| key.clone());
-        let keys = difference.as_single().map(|entries| entries.map(key_of));
-        if keys.and_then(|keys| undo_entry(self, base, keys)).is_none() {
-            self.restore(base);
-        }
-    }
-
     fn to_value(&self) -> Value {
         Value::Map(entry_values(self))
-    }
-
-    fn rename(&mut self, renaming: &Renaming) {
-        rename_all(self, renaming);
     }
 }

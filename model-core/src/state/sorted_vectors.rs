@@ -11,6 +11,31 @@ use super::value::Value;
 use super::vectors::Vector;
 use super::writer::Writer;
 
+/// The methods that a collection only passes on to its one field.
+macro_rules! forward {
+    ($inner:ident, #[$inline:meta]) => {
+        #[$inline]
+        fn decode_into(&mut self, input: &mut Decoder<'_>) {
+            self.$inner.decode_into(input);
+        }
+
+        #[$inline]
+        fn same(&self, other: &Self) -> bool {
+            self.$inner.same(&other.$inner)
+        }
+
+        #[$inline]
+        fn restore(&mut self, from: &Self) {
+            self.$inner.restore(&from.$inner);
+        }
+
+        #[inline(always)]
+        fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
+            self.$inner.load_as_field(loader, field);
+        }
+    };
+}
+
 /// `Set` and `Map` are their sorted vectors, except when ids are involved.
 macro_rules! sorted_vector {
     ($vector:ident, |$this:ident| $value:expr, $order:expr, $($head:tt)*) => {
@@ -28,25 +53,7 @@ macro_rules! sorted_vector {
                 Self { $vector: Sealed::new(Codec::decode(input)) }
             }
 
-            #[inline(always)]
-            fn decode_into(&mut self, input: &mut Decoder<'_>) {
-                self.$vector.decode_into(input);
-            }
-
-            #[inline(always)]
-            fn same(&self, other: &Self) -> bool {
-                self.$vector.same(&other.$vector)
-            }
-
-            #[inline(always)]
-            fn restore(&mut self, from: &Self) {
-                self.$vector.restore(&from.$vector);
-            }
-
-            #[inline(always)]
-            fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-                self.$vector.load_as_field(loader, field);
-            }
+            forward!($vector, #[inline(always)]);
 
             #[inline(always)]
             fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
@@ -93,25 +100,7 @@ impl<T: Codec + Ord> Codec for Bag<T> {
         Self { counts: Codec::decode(input) }
     }
 
-    #[inline]
-    fn decode_into(&mut self, input: &mut Decoder<'_>) {
-        self.counts.decode_into(input);
-    }
-
-    #[inline]
-    fn same(&self, other: &Self) -> bool {
-        self.counts.same(&other.counts)
-    }
-
-    #[inline]
-    fn restore(&mut self, from: &Self) {
-        self.counts.restore(&from.counts);
-    }
-
-    #[inline(always)]
-    fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-        self.counts.load_as_field(loader, field);
-    }
+    forward!(counts, #[inline]);
 
     #[inline(always)]
     fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {

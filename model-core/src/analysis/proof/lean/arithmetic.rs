@@ -1,6 +1,6 @@
 //! Rust's integer arithmetic, with its overflows, in Lean's bit-vector operations.
 
-use super::circuit::{Bit, Circuit, FALSE, Int, TRUE};
+use super::circuit::{Bit, Circuit, FALSE, Int};
 use super::syntax::{Arithmetic, OnOverflow};
 use super::value::Value;
 use crate::analysis::proof::integer::IntType;
@@ -84,9 +84,7 @@ impl Circuit {
                 self.division(a, b, self.select(self.is_negative(remainder), moved, remainder))
             }
             Arithmetic::Shl => self.shift(b, a.ty, |by| self.infix(a, "<<<", by)),
-            Arithmetic::Shr if a.ty.is_signed => self
-                .shift(b, a.ty, |by| self.int(a.ty, format_args!("BitVec.sshiftRight' {a} {by}"))),
-            Arithmetic::Shr => self.shift(b, a.ty, |by| self.infix(a, ">>>", by)),
+            Arithmetic::Shr => self.shift(b, a.ty, |by| self.by_sign(a, "sshiftRight'", ">>>", by)),
         }
     }
 
@@ -106,27 +104,27 @@ impl Circuit {
 
     /// Rounds towards zero.
     fn quotient(&self, a: Int, b: Int) -> Int {
-        if a.ty.is_signed {
-            self.int(a.ty, format_args!("BitVec.sdiv {a} {b}"))
-        } else {
-            self.infix(a, "/", b)
-        }
+        self.by_sign(a, "sdiv", "/", b)
     }
 
     /// Has the sign of `a`.
     fn remainder(&self, a: Int, b: Int) -> Int {
+        self.by_sign(a, "srem", "%", b)
+    }
+
+    /// Lean has a function for the signed form of an operation, and an operator for the unsigned.
+    fn by_sign(&self, a: Int, function: &str, operator: &str, b: Int) -> Int {
         if a.ty.is_signed {
-            self.int(a.ty, format_args!("BitVec.srem {a} {b}"))
+            self.int(a.ty, format_args!("BitVec.{function} {a} {b}"))
         } else {
-            self.infix(a, "%", b)
+            self.infix(a, operator, b)
         }
     }
 
     /// `MIN / -1` overflows, and Rust says the same of `MIN % -1`.
     fn division(&self, a: Int, b: Int, wrapped: Int) -> Attempt {
-        let is_signed = if a.ty.is_signed { TRUE } else { FALSE };
         let is_extreme = self.and(self.is(a, a.ty.min_bits()), self.is(b, u128::MAX));
-        let overflows = self.and(is_signed, is_extreme);
+        let overflows = self.and(Bit::Known(a.ty.is_signed), is_extreme);
         Attempt { wrapped, overflows, is_below: FALSE, divides_by_zero: self.is(b, 0) }
     }
 
