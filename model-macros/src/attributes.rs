@@ -29,7 +29,10 @@ fn name(attribute: &Attribute) -> String {
 }
 
 pub fn is_inert(attribute: &Attribute) -> bool {
-    inert(&name(attribute)).is_some()
+    let name = name(attribute);
+    // Only tools have paths. `#[cold::start]` would be a macro from a crate named `cold`.
+    let is_built_in = attribute.path().is_ident(&name) || name == "clippy" || name == "rustfmt";
+    is_built_in && inert(&name).is_some()
 }
 
 pub fn is_lint(attribute: &Attribute) -> bool {
@@ -43,5 +46,5 @@ pub fn is_left_out_of_digests(name: &str) -> bool {
 
 /// Users' locks list no mutation variants for a method with `#[forbid]`, so it gets none.
 pub fn allow_mutation(attributes: &[Attribute]) -> bool {
-    attributes.iter().all(|attribute| is_inert(attribute) && name(attribute) != "forbid")
+    attributes.iter().map(name).all(|name| inert(&name).is_some() && name != "forbid")
 }

@@ -1,7 +1,8 @@
 //! The `require!`s at the top of a function.
 
 use crate::errors::Errors;
-use crate::tokens::{may_use, one_line};
+use crate::syntax::{ends_with, has_let, impl_header};
+use crate::tokens::{may_use, mentions, one_line};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::parse::ParseStream;
@@ -115,10 +116,7 @@ impl Guarded {
         };
         let is_visible = |statement: &&Stmt| match statement {
             _ if self.prefix.is_empty() => false,
-            Stmt::Item(syn::Item::Impl(item)) => {
-                let (ty, implemented) = (&item.self_ty, item.trait_.as_ref().map(|(path, _)| path));
-                crate::tokens::mentions(quote!(#ty #implemented), &is_local)
-            }
+            Stmt::Item(syn::Item::Impl(item)) => mentions(impl_header(item), &is_local),
             other => matches!(other, Stmt::Item(_)),
         };
         let items = self.rest.iter().filter(is_visible);
@@ -207,7 +205,7 @@ fn as_require(statement: &Stmt) -> Option<(&[Attribute], &Macro)> {
         Stmt::Expr(Expr::Macro(expression), _) => (&expression.attrs, &expression.mac),
         _ => return None,
     };
-    (call.path.segments.last()?.ident == "require").then_some((attributes, call))
+    ends_with(&call.path, "require").then_some((attributes, call))
 }
 
 fn parse_guard(attributes: &[Attribute], call: &Macro) -> syn::Result<Box<Guard>> {
@@ -247,11 +245,4 @@ fn parse_guard(attributes: &[Attribute], call: &Macro) -> syn::Result<Box<Guard>
         text: one_line(&call.tokens),
         span: call.path.span(),
     }))
-}
-
-fn has_let(expression: &Expr) -> bool {
-    match expression {
-        Expr::Binary(chain) => has_let(&chain.left) || has_let(&chain.right),
-        other => matches!(other, Expr::Let(_)),
-    }
 }

@@ -9,6 +9,7 @@ mod docs;
 mod errors;
 mod guards;
 mod model;
+mod syntax;
 mod theorem;
 mod tokens;
 

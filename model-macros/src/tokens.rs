@@ -1,7 +1,7 @@
 //! Small questions about tokens.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Path, parse_quote};
 
@@ -12,6 +12,16 @@ pub fn default_crate() -> Path {
 /// A variable of ours, which can neither hide nor be hidden by one of the user's.
 pub fn local(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
+}
+
+/// The same variable, with errors pointing at `span`.
+pub fn located_at(name: &Ident, span: Span) -> Ident {
+    Ident::new(&name.to_string(), name.span().located_at(span))
+}
+
+/// The variables `prefix0`, `prefix1` and so on.
+pub fn numbered(prefix: &str, count: usize) -> Vec<Ident> {
+    (0..count).map(|i| local(&format!("{prefix}{i}"))).collect()
 }
 
 /// Whether any identifier in `tokens`, at any depth, `is_wanted`.
@@ -41,6 +51,28 @@ pub fn is_punct(token: &TokenTree, c: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == c)
 }
 
+/// Whether the tokens after a method's name make it a call.
+pub fn starts_call(tokens: &[TokenTree]) -> bool {
+    match tokens.first() {
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Parenthesis,
+        first => first.is_some_and(|turbofish| is_punct(turbofish, ':')),
+    }
+}
+
+/// Opens the invisible groups that `macro_rules!` puts around its arguments.
+pub fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
+    let mut flat = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                flat.extend(flatten(group.stream()));
+            }
+            other => flat.push(other),
+        }
+    }
+    flat
+}
+
 /// The same brackets, in the same place, around other tokens.
 pub fn refilled(group: &Group, tokens: TokenStream) -> TokenTree {
     let mut refilled = Group::new(group.delimiter(), tokens);
@@ -59,5 +91,13 @@ pub fn one_line(tokens: &TokenStream) -> String {
 pub fn source(private: &TokenStream, span: Span) -> TokenStream {
     let (file, line) =
         (quote_spanned!(span=> ::core::file!()), quote_spanned!(span=> ::core::line!()));
-    quote::quote!(#private::Source { file: #file, line: #line })
+    quote!(#private::Source { file: #file, line: #line })
+}
+
+/// An expression for an `Option`.
+pub fn option(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
 }

@@ -2,12 +2,13 @@
 
 use super::bounds;
 use crate::errors::Errors;
-use crate::tokens::{default_crate, local, mentions};
+use crate::syntax::is_type_parameter;
+use crate::tokens::{default_crate, mentions, numbered};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DeriveInput, Generics, Member, Type, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Generics, Member, Type};
 
 pub struct Input<'a> {
     pub item: &'a DeriveInput,
@@ -148,19 +149,37 @@ impl<'a> Input<'a> {
         self.variants.iter().flat_map(|variant| &variant.fields)
     }
 
+    /// A `match` on `self`. `arm` gets each variant, and its fields with their variables.
+    pub fn match_self(
+        &self,
+        mut arm: impl FnMut(&Variant<'a>, Vec<(&Field<'a>, Ident)>) -> TokenStream,
+    ) -> TokenStream {
+        let arms = self.variants.iter().map(|variant| {
+            let (pattern, values) = variant.pattern("field");
+            let body = arm(variant, variant.fields.iter().zip(values).collect());
+            quote!(#pattern => #body)
+        });
+        let this = self.scrutinee();
+        quote!(match #this { #(#arms,)* })
+    }
+
+    /// What to `match` on. A reference to an empty enum is not empty.
+    pub fn scrutinee(&self) -> TokenStream {
+        match self.variants[..] {
+            [] if self.is_refused => quote!(::core::unreachable!()),
+            [] => quote!(*self),
+            _ => quote!(self),
+        }
+    }
+
     /// The type's generics, bounded so that each field is a state.
     pub fn state_generics(&self) -> Generics {
         let krate = &self.krate;
         let plain = self.fields().filter(|field| !field.is_opaque).map(|field| field.ty);
         let mut generics = bounds::require(&self.item.generics, plain, &quote!(#krate::State));
-        let is_parameter =
-            |name: &Ident| self.item.generics.type_params().any(|known| known.ident == *name);
         for Field { ty, .. } in self.fields().filter(|field| field.is_opaque) {
-            if mentions(ty, &is_parameter) {
-                generics
-                    .make_where_clause()
-                    .predicates
-                    .push(parse_quote!(#ty: #krate::__private::Opaque));
+            if mentions(ty, &|name| is_type_parameter(&self.item.generics, name)) {
+                bounds::add(&mut generics, quote!(#ty: #krate::__private::Opaque));
             }
         }
         generics
@@ -194,8 +213,7 @@ fn is_marker(attribute: &Attribute) -> bool {
 impl Variant<'_> {
     /// A pattern for it, and the variables that this binds to its fields.
     pub fn pattern(&self, prefix: &str) -> (TokenStream, Vec<Ident>) {
-        let names: Vec<_> =
-            (0..self.fields.len()).map(|i| local(&format!("{prefix}{i}"))).collect();
+        let names = numbered(prefix, self.fields.len());
         (self.build(&names), names)
     }
 

@@ -1,6 +1,8 @@
 //! Bounds for generic types.
 
+use crate::syntax::{ends_with, is_type_parameter};
 use proc_macro2::TokenStream;
+use quote::quote;
 use syn::visit::{self, Visit};
 use syn::{Generics, Type, TypePath, parse_quote};
 
@@ -15,14 +17,17 @@ pub fn require<'a>(
     let mut held = Held { generics, paths: Vec::new() };
     types.into_iter().for_each(|ty| held.visit_type(ty));
     let mut bounded = generics.clone();
-    let predicates = &mut bounded.make_where_clause().predicates;
     for path in held.paths {
-        predicates.push(parse_quote!(#path: #bound));
+        add(&mut bounded, quote!(#path: #bound));
     }
     for syn::TypeParam { ident, .. } in generics.type_params() {
-        predicates.push(parse_quote!(#ident: 'static));
+        add(&mut bounded, quote!(#ident: 'static));
     }
     bounded
+}
+
+pub fn add(generics: &mut Generics, predicate: TokenStream) {
+    generics.make_where_clause().predicates.push(parse_quote!(#predicate));
 }
 
 /// Finds `T`, `T::Item` and `<T as Trait>::Item`.
@@ -33,15 +38,14 @@ struct Held<'a> {
 
 impl Visit<'_> for Held<'_> {
     fn visit_type_path(&mut self, ty: &TypePath) {
-        let is_parameter =
-            |name: &syn::Ident| self.generics.type_params().any(|known| known.ident == *name);
+        let is_parameter = |name: &syn::Ident| is_type_parameter(self.generics, name);
         let starts_with_parameter = match &ty.qself {
             Some(qualified) => crate::tokens::mentions(&qualified.ty, &is_parameter),
             None => ty.path.segments.first().is_some_and(|first| is_parameter(&first.ident)),
         };
         if starts_with_parameter {
             self.paths.push(ty.clone());
-        } else if ty.path.segments.last().is_some_and(|last| last.ident != "PhantomData") {
+        } else if !ends_with(&ty.path, "PhantomData") {
             visit::visit_type_path(self, ty);
         }
     }

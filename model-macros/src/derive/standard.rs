@@ -2,21 +2,18 @@
 //!
 //! With std's derives, a field that is not a state could be reported once for each of them.
 
-use super::ast::Input;
-use super::state::matched_self;
+use super::ast::{Field, Input};
+use super::bounds;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn clone(input: &Input<'_>) -> TokenStream {
-    let arms = input.variants.iter().map(|variant| {
-        let (pattern, values) = variant.pattern("field");
-        let codecs = variant.fields.iter().map(|field| &field.codec);
-        let copy = variant
-            .build(codecs.zip(values).map(|(codec, value)| quote!(#codec::duplicate(#value))));
-        quote!(#pattern => #copy)
+    let copy = input.match_self(|variant, fields| {
+        let copy =
+            |(Field { codec, .. }, value): (&Field<'_>, _)| quote!(#codec::duplicate(#value));
+        variant.build(fields.into_iter().map(copy))
     });
-    let this = matched_self(input);
-    let method = quote!(#[inline] fn clone(&self) -> Self { match #this { #(#arms,)* } });
+    let method = quote!(#[inline] fn clone(&self) -> Self { #copy });
     input.implement(&input.state_generics(), &quote!(::core::clone::Clone), &method)
 }
 
@@ -38,6 +35,6 @@ pub fn partial_eq(input: &Input<'_>) -> TokenStream {
 
 fn as_state(input: &Input<'_>) -> syn::Generics {
     let (mut generics, krate) = (input.item.generics.clone(), &input.krate);
-    generics.make_where_clause().predicates.push(syn::parse_quote!(Self: #krate::State));
+    bounds::add(&mut generics, quote!(Self: #krate::State));
     generics
 }

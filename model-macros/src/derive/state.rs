@@ -1,11 +1,10 @@
 //! `#[derive(State)]`: what structs and enums have in common.
 
 use super::ast::{Field, Input};
-use super::{state_enum, state_struct};
+use super::{bounds, state_enum, state_struct};
 use crate::tokens::local;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::parse_quote;
 use syn::spanned::Spanned;
 
 pub fn expand(input: &Input<'_>) -> TokenStream {
@@ -21,10 +20,7 @@ pub fn expand(input: &Input<'_>) -> TokenStream {
     let (to_value, rename) = (to_value(input, &private), rename(input, &private));
     let mut generics = input.state_generics();
     if !generics.params.is_empty() {
-        generics
-            .make_where_clause()
-            .predicates
-            .push(parse_quote!(Self: ::core::clone::Clone + 'static));
+        bounds::add(&mut generics, quote!(Self: ::core::clone::Clone + 'static));
     }
     input.implement(&generics, &quote!(#private::Codec), &quote!(#coding #to_value #rename))
 }
@@ -52,41 +48,48 @@ impl Field<'_> {
     }
 }
 
+/// `encode`, `decode` and `same` with these bodies, which can use `out`, `input` and `other`.
+pub fn required_methods(
+    private: &TokenStream,
+    inline: &TokenStream,
+    [encode, decode, same]: [TokenStream; 3],
+) -> TokenStream {
+    let [out, input, other] = ["out", "input", "other"].map(local);
+    quote! {
+        #inline
+        fn encode<__W: #private::Writer>(&self, #out: &mut __W) { #encode }
+
+        #inline
+        fn decode(#input: &mut #private::Decoder<'_>) -> Self { #decode }
+
+        #inline
+        fn same(&self, #other: &Self) -> bool { #same }
+    }
+}
+
 fn to_value(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let shape = if input.is_enum { quote!(Variant) } else { quote!(Struct) };
-    let arms = input.variants.iter().map(|variant| {
-        let (pattern, values) = variant.pattern("field");
-        let fields = variant.fields.iter().zip(values).map(|(field, value)| {
+    let value = input.match_self(|variant, fields| {
+        let fields = fields.iter().map(|(field, value)| {
             let Field { name, codec, is_constant, .. } = field;
             quote!(#private::Field { name: #name, value: #codec::to_value(#value), is_constant: #is_constant })
         });
         let name = &variant.name;
-        quote!(#pattern => #private::Value::#shape(#private::Record { name: #name, fields: ::std::vec![#(#fields),*] }))
+        quote!(#private::Value::#shape(#private::Record { name: #name, fields: ::std::vec![#(#fields),*] }))
     });
-    let this = matched_self(input);
-    quote!(fn to_value(&self) -> #private::Value { match #this { #(#arms,)* } })
+    quote!(fn to_value(&self) -> #private::Value { #value })
 }
 
 fn rename(input: &Input<'_>, private: &TokenStream) -> Option<TokenStream> {
     let renaming = local("renaming");
-    let arms = input.variants.iter().map(|variant| {
-        let (pattern, values) = variant.pattern("field");
-        let fields = variant.fields.iter().zip(values).filter(|(field, _)| !field.is_opaque);
+    let renames = input.match_self(|_, fields| {
+        let fields = fields.iter().filter(|(field, _)| !field.is_opaque);
         let renames =
             fields.map(|(Field { codec, .. }, value)| quote!(#codec::rename(#value, #renaming);));
-        quote!(#pattern => { #(#renames)* })
+        quote!({ #(#renames)* })
     });
     let may_hold_ids = !input.is_symmetric && input.fields().next().is_some();
-    may_hold_ids.then(|| quote!(fn rename(&mut self, #renaming: &#private::Renaming) { match self { #(#arms)* } }))
-}
-
-/// What to `match` on. A reference to an empty enum is not empty.
-pub fn matched_self(input: &Input<'_>) -> TokenStream {
-    match input.variants[..] {
-        [] if input.is_refused => quote!(::core::unreachable!()),
-        [] => quote!(*self),
-        _ => quote!(self),
-    }
+    may_hold_ids.then(|| quote!(fn rename(&mut self, #renaming: &#private::Renaming) { #renames }))
 }
 
 fn symmetric_id(input: &Input<'_>, private: &TokenStream) -> TokenStream {
@@ -94,21 +97,12 @@ fn symmetric_id(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let number = quote_spanned!(ty.span()=> <#ty as #private::IdNumber>);
     let kind = quote!(::core::any::TypeId::of::<Self>());
     let [out, input, other, renaming] = ["out", "input", "other", "renaming"].map(local);
+    let encode = quote!(#private::Writer::id(#out, #kind, #number::widen(self.#member)););
+    let decode = quote!(Self { #member: #number::narrow(#input.number()) });
+    let same = quote!(#number::widen(self.#member) == #number::widen(#other.#member));
+    let required = required_methods(private, &quote!(#[inline(always)]), [encode, decode, same]);
     quote! {
-        #[inline(always)]
-        fn encode<__W: #private::Writer>(&self, #out: &mut __W) {
-            #private::Writer::id(#out, #kind, #number::widen(self.#member));
-        }
-
-        #[inline(always)]
-        fn decode(#input: &mut #private::Decoder<'_>) -> Self {
-            Self { #member: #number::narrow(#input.number()) }
-        }
-
-        #[inline(always)]
-        fn same(&self, #other: &Self) -> bool {
-            #number::widen(self.#member) == #number::widen(#other.#member)
-        }
+        #required
 
         fn rename(&mut self, #renaming: &#private::Renaming) {
             self.#member = #number::narrow(#renaming.number_for(#kind, #number::widen(self.#member)));

@@ -1,7 +1,7 @@
 //! An enum's code is the position of its variant, in as few bits as can be, then its fields.
 
 use super::ast::{Field, Input};
-use super::state::matched_self;
+use super::state::required_methods;
 use crate::tokens::local;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,7 +10,7 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let [out, decoder, other] = ["out", "input", "other"].map(local);
     let count = input.variants.len();
     let width = u64::from(count.next_power_of_two().ilog2());
-    let this = matched_self(input);
+    let this = input.scrutinee();
     let tags: Vec<_> = (0..count as u64).collect();
     let paths: Vec<_> = input.variants.iter().map(|variant| &variant.path).collect();
     let positions = 0..count;
@@ -26,14 +26,11 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
         };
         (encode, same, quote!(#[inline(always)]))
     } else {
-        let encodes = input.variants.iter().zip(&tags).map(|(variant, tag)| {
-            let (pattern, values) = variant.pattern("field");
-            let fields = variant
-                .fields
-                .iter()
-                .zip(values)
-                .map(|(field, value)| field.encode(value, private));
-            quote!(#pattern => { #private::Writer::bits(#out, #tag, #width); #(#fields)* })
+        let mut tags = tags.iter();
+        let encode = input.match_self(|_, fields| {
+            let tag = tags.next();
+            let fields = fields.iter().map(|(field, value)| field.encode(value, private));
+            quote!({ #private::Writer::bits(#out, #tag, #width); #(#fields)* })
         });
         let sames = input.variants.iter().map(|variant| {
             let ((left, lefts), (right, rights)) =
@@ -42,7 +39,7 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
             quote!((#left, #right) => true #(&& #codecs::same(#lefts, #rights))*)
         });
         let same = quote!(match (self, #other) { #(#sames,)* _ => false });
-        (quote!(match self { #(#encodes)* }), same, quote!(#[inline]))
+        (encode, same, quote!(#[inline]))
     };
 
     let mut decodes: Vec<_> = input
@@ -51,6 +48,8 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
         .map(|variant| variant.build(variant.fields.iter().map(Field::decode)))
         .collect();
     let last = decodes.pop().unwrap_or_else(|| quote!(::core::unreachable!()));
+    let decode = quote!(match #decoder.bits(#width) { #(#tags => #decodes,)* _ => #last });
+    let required = required_methods(private, &inline, [encode, decode, same]);
     quote! {
         const VARIANT_COUNT: usize = #count;
 
@@ -59,19 +58,6 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
             match #this { #(#paths { .. } => #positions,)* }
         }
 
-        #inline
-        fn encode<__W: #private::Writer>(&self, #out: &mut __W) {
-            #encode
-        }
-
-        #inline
-        fn decode(#decoder: &mut #private::Decoder<'_>) -> Self {
-            match #decoder.bits(#width) { #(#tags => #decodes,)* _ => #last }
-        }
-
-        #inline
-        fn same(&self, #other: &Self) -> bool {
-            #same
-        }
+        #required
     }
 }

@@ -1,6 +1,7 @@
 //! A struct's code is its fields' codes, in order.
 
 use super::ast::{Field, Input};
+use super::state::required_methods;
 use crate::tokens::local;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -9,25 +10,19 @@ use quote::quote;
 const SLOTS: usize = 64;
 
 pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
-    let [out, decoder, other] = ["out", "input", "other"].map(local);
+    let [decoder, other] = ["input", "other"].map(local);
     let variant = &input.variants[0];
     let fields = &variant.fields;
-    let (encode, decode_into) = (encode(fields, private), decode_into(fields));
-    let (same, restore) = (same(fields), restore(fields));
+    let (decode_into, restore) = (decode_into(fields), restore(fields));
     let decode = variant.build(fields.iter().map(Field::decode));
+    let bodies = [encode(fields, private), decode, same(fields)];
+    let required = required_methods(private, &quote!(#[inline]), bodies);
     let by_field = by_field(fields, private);
     quote! {
-        #[inline]
-        fn encode<__W: #private::Writer>(&self, #out: &mut __W) { #encode }
-
-        #[inline]
-        fn decode(#decoder: &mut #private::Decoder<'_>) -> Self { #decode }
+        #required
 
         #[inline]
         fn decode_into(&mut self, #decoder: &mut #private::Decoder<'_>) { #decode_into }
-
-        #[inline]
-        fn same(&self, #other: &Self) -> bool { #same }
 
         #[inline]
         fn restore(&mut self, #other: &Self) { #restore }

@@ -1,12 +1,12 @@
 //! A `#[model]` block, with its markers read.
 
-use super::markers::{Kind, Strength};
+use super::markers::{Kind, Options};
 use crate::docs::Docs;
-use crate::guards::Guarded;
+use crate::guards::{Guard, Guarded};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Expr, ItemImpl, LitStr, Path, Token, Type};
+use syn::{Expr, ItemImpl, Path, Token, Type};
 
 pub struct Model {
     pub krate: Path,
@@ -42,7 +42,7 @@ pub struct Action {
     pub method: Method,
     pub variant: Ident,
     pub body: Guarded,
-    pub fairness: Option<Strength>,
+    pub options: Options,
     /// After a mistake in its signature, an action keeps its variants but is never called.
     pub is_callable: bool,
 }
@@ -52,12 +52,7 @@ pub struct Rule {
     pub kind: Kind,
     /// The names of the references before the parameters: the next state, the action, the output.
     pub context: Vec<(Ident, Type)>,
-    /// `when` or `after`, and its text.
-    pub premise: Option<(Expr, String)>,
-    pub initial: Option<Expr>,
-    pub strength: Option<Strength>,
-    pub owner: Option<LitStr>,
-    pub broken_by: Vec<LitStr>,
+    pub options: Options,
 }
 
 impl Model {
@@ -68,6 +63,12 @@ impl Model {
 }
 
 impl Method {
+    /// What the action does when it is called although `guard` is not met.
+    pub fn panic_at(&self, guard: &Guard, private: &TokenStream) -> TokenStream {
+        let (name, text) = (self.name_text(), &guard.text);
+        quote!(#private::disabled(#name, #text))
+    }
+
     pub fn name_text(&self) -> String {
         self.name.unraw().to_string()
     }
@@ -75,6 +76,11 @@ impl Method {
     /// The name of a method that we add for this one.
     pub fn helper(&self, job: &str) -> Ident {
         format_ident!("__model_{job}_{}", self.name.unraw(), span = proc_macro2::Span::call_site())
+    }
+
+    /// `output`, unless it is `()`.
+    pub fn returned(&self) -> Option<&Type> {
+        Some(&self.output).filter(|ty| !matches!(ty, Type::Tuple(tuple) if tuple.elems.is_empty()))
     }
 
     pub fn parameter_names(&self) -> Vec<&Ident> {

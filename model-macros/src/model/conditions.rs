@@ -3,6 +3,7 @@
 //! An attribute macro sees them unevaluated. So for one condition at a time, the block is handed
 //! back twice, for the compiler to pick one. Nothing after this needs to know about conditions.
 
+use crate::syntax::methods;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
@@ -10,11 +11,8 @@ use syn::{Attribute, ImplItem, ItemImpl, Path, Token, parse_quote};
 
 /// `None` once no method has a condition.
 pub fn settle_one(item: &ItemImpl, krate: &Path) -> Option<TokenStream> {
-    let methods = item.items.iter().filter_map(|item| match item {
-        ImplItem::Fn(method) => Some(method),
-        _ => None,
-    });
-    let (condition, _) = methods.flat_map(|method| &method.attrs).find_map(conditional)?;
+    let (condition, _) =
+        methods(&item.items).flat_map(|method| &method.attrs).find_map(conditional)?;
     let [if_true, if_false] = [true, false].map(|is_true| assume(item, &condition, is_true));
     Some(quote! {
         #[cfg(#condition)]

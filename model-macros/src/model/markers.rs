@@ -8,7 +8,8 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, LitStr, Meta, Token};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A rule's kind has the name of its variant in the runtime's `RuleKind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Action,
     Invariant,
@@ -41,7 +42,7 @@ const MARKERS: [(Kind, &str, &[&str]); 12] = [
 ];
 
 impl Kind {
-    pub fn of(attribute: &Attribute) -> Option<Self> {
+    fn of(attribute: &Attribute) -> Option<Self> {
         MARKERS.iter().find(|(_, name, _)| attribute.path().is_ident(name)).map(|&(kind, ..)| kind)
     }
 
@@ -70,35 +71,29 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strength {
-    Weak,
-    Strong,
+pub fn take_markers(attributes: &mut Vec<Attribute>) -> Vec<(Kind, Attribute)> {
+    let markers =
+        attributes.iter().filter_map(|marker| Some((Kind::of(marker)?, marker.clone()))).collect();
+    attributes.retain(|attribute| Kind::of(attribute).is_none());
+    markers
 }
 
 const STRENGTHS: &str = "fairness is `weak` or `strong`, without quotes";
 
-impl Strength {
-    fn named(name: &Ident) -> syn::Result<Self> {
-        match &*name.to_string() {
-            "weak" => Ok(Self::Weak),
-            "strong" => Ok(Self::Strong),
-            _ => Err(syn::Error::new_spanned(name, STRENGTHS)),
-        }
-    }
-
-    pub fn expand(self, private: &TokenStream) -> TokenStream {
-        match self {
-            Self::Weak => quote!(#private::Fairness::Weak),
-            Self::Strong => quote!(#private::Fairness::Strong),
-        }
+fn strength(name: &Ident) -> syn::Result<TokenStream> {
+    match &*name.to_string() {
+        "weak" => Ok(quote!(Weak)),
+        "strong" => Ok(quote!(Strong)),
+        _ => Err(syn::Error::new_spanned(name, STRENGTHS)),
     }
 }
 
 #[derive(Default)]
 pub struct Options {
     pub domains: Vec<(Ident, Expr)>,
-    pub strength: Option<Strength>,
+    /// A variant of the runtime's `Fairness`.
+    pub strength: Option<TokenStream>,
+    /// `when` or `after`, and its text.
     pub premise: Option<(Expr, String)>,
     pub initial: Option<Expr>,
     pub owner: Option<LitStr>,
@@ -142,7 +137,7 @@ impl Options {
                 input.parse::<Token![=]>()?;
                 self.read_value(&key, text, input)?;
             } else if kind == Kind::Fairness && (input.is_empty() || input.peek(Token![,])) {
-                self.strength = Some(Strength::named(&key)?);
+                self.strength = Some(strength(&key)?);
             } else {
                 return Err(syn::Error::new_spanned(key, kind.usage()));
             }
@@ -158,7 +153,7 @@ impl Options {
             expect(input, "put the bug's name in quotes, as in its `bug!`")
         };
         match &*key.to_string() {
-            "fair" => self.strength = Some(Strength::named(&expect(input, STRENGTHS)?)?),
+            "fair" => self.strength = Some(strength(&expect(input, STRENGTHS)?)?),
             "initial" => self.initial = Some(expect(input, "list the initial states")?),
             "owner" => self.owner = Some(expect(input, "put the owner's name in quotes")?),
             "broken_by" if input.peek(syn::token::Bracket) => {

@@ -1,19 +1,20 @@
 //! Reads a `#[model]` block, and judges each marked method.
 
 use super::ast::{Action, Method, Model, Parameter, Rule};
-use super::markers::{Kind, Options};
+use super::markers::{Kind, Options, take_markers};
 use super::receiver;
 use crate::docs::Docs;
 use crate::errors::Errors;
 use crate::guards::Guarded;
+use crate::syntax::{any_type, is_type_parameter, plain_name};
 use crate::tokens::{local, mentions};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::Ident;
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Attribute, FnArg, ImplItem, ImplItemFn, ItemImpl, Pat, PatType, Path, ReceiverKind, ReturnType,
-    Signature, Stmt, Type, parse_quote,
+    Attribute, FnArg, ImplItem, ImplItemFn, ItemImpl, PatType, Path, ReturnType, Signature, Stmt,
+    Type, parse_quote,
 };
 
 pub fn parse(mut item: ItemImpl, krate: Path, errors: &mut Errors) -> Model {
@@ -51,13 +52,6 @@ fn model_name(item: &ItemImpl, errors: &mut Errors) -> Option<Ident> {
         errors.add(ty, "a model is a struct of your own; wrap this type in one");
     }
     None
-}
-
-fn take_markers(attributes: &mut Vec<Attribute>) -> Vec<(Kind, Attribute)> {
-    let markers =
-        attributes.iter().filter_map(|marker| Some((Kind::of(marker)?, marker.clone()))).collect();
-    attributes.retain(|attribute| Kind::of(attribute).is_none());
-    markers
 }
 
 impl Model {
@@ -108,23 +102,13 @@ impl Model {
             if !is_callable {
                 method.forget_unstorable_types(&function.sig);
             }
-            return self.add_action(method, body, &options, is_callable, errors);
+            return self.add_action(method, body, options, is_callable, errors);
         }
         if are_options_whole {
             check_rule(kind, &marker, &method, &options, errors);
         }
         if errors.count() == errors_before {
-            let Options { premise, initial, strength, owner, broken_by, .. } = options;
-            self.rules.push(Rule {
-                method,
-                kind,
-                context,
-                premise,
-                initial,
-                strength,
-                owner,
-                broken_by,
-            });
+            self.rules.push(Rule { method, kind, context, options });
         }
     }
 
@@ -132,7 +116,7 @@ impl Model {
         &mut self,
         method: Method,
         body: Guarded,
-        options: &Options,
+        options: Options,
         is_callable: bool,
         errors: &mut Errors,
     ) {
@@ -156,13 +140,7 @@ impl Model {
             }
             return;
         }
-        self.actions.push(Action {
-            method,
-            variant,
-            body,
-            fairness: options.strength,
-            is_callable,
-        });
+        self.actions.push(Action { method, variant, body, options, is_callable });
     }
 
     fn read_parameters<'a>(
@@ -250,11 +228,9 @@ impl Model {
 
     /// The action as a test may call it: it panics where a guard is not met.
     fn panicking_body(&self, method: &Method, body: &Guarded, changers: &[Ident]) -> Vec<Stmt> {
-        let (private, name) = (self.private(), method.name_text());
-        let prefix: TokenStream = body.prefix_with(|_, guard| {
-            let text = &guard.text;
+        let prefix = body.prefix_with(|_, guard| {
             // With the guard's span on the call, the panic names the guard's line.
-            let mut call = quote!(#private::disabled(#name, #text)).into_iter().collect::<Vec<_>>();
+            let mut call = Vec::from_iter(method.panic_at(guard, &self.private()));
             call.iter_mut().for_each(|token| token.set_span(guard.span));
             quote!(#(#call)*)
         });
@@ -265,11 +241,7 @@ impl Model {
 
 fn check_signature(kind: Kind, signature: &Signature, errors: &mut Errors) {
     let (needs_mut, marker) = (kind == Kind::Action, kind.name());
-    let is_mut = signature.receiver().and_then(|receiver| match &receiver.kind {
-        ReceiverKind::Reference(_, _, mutability) => Some(mutability.is_some()),
-        _ => None,
-    });
-    if is_mut != Some(needs_mut) {
+    if receiver::is_mut_reference(signature) != Some(needs_mut) {
         let message = match needs_mut {
             true => "an action changes the state, so it takes `&mut self`".to_owned(),
             false => format!("`#[{marker}]` only reads the state, so its method takes `&self`"),
@@ -363,15 +335,6 @@ fn check_rule(
     }
 }
 
-fn plain_name(pattern: &Pat) -> Option<&Ident> {
-    match pattern {
-        Pat::Ident(binding) if binding.by_ref.is_none() && binding.subpat.is_none() => {
-            Some(&binding.ident)
-        }
-        _ => None,
-    }
-}
-
 fn is_borrowed(ty: &Type) -> bool {
     match ty {
         Type::Group(group) => is_borrowed(&group.elem),
@@ -384,23 +347,13 @@ fn is_borrowed(ty: &Type) -> bool {
 
 /// Whether a type borrows, or is an `impl Trait`.
 fn is_unstorable(ty: &Type) -> bool {
-    struct Finder(bool);
-    impl syn::visit::Visit<'_> for Finder {
-        fn visit_type(&mut self, ty: &Type) {
-            self.0 |= is_borrowed(ty) || matches!(ty, Type::ImplTrait(_));
-            syn::visit::visit_type(self, ty);
-        }
-    }
-    let mut finder = Finder(false);
-    syn::visit::Visit::visit_type(&mut finder, ty);
-    finder.0
+    any_type(ty, |ty| is_borrowed(ty) || matches!(ty, Type::ImplTrait(_)))
 }
 
 impl Method {
     /// After a mistake, replaces the types that would cause more errors in the action's variants.
     fn forget_unstorable_types(&mut self, signature: &Signature) {
-        let is_generic =
-            |name: &Ident| signature.generics.type_params().any(|known| known.ident == *name);
+        let is_generic = |name: &Ident| is_type_parameter(&signature.generics, name);
         for ty in
             self.parameters.iter_mut().map(|parameter| &mut parameter.ty).chain([&mut self.output])
         {

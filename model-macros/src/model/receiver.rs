@@ -1,31 +1,24 @@
 //! `self` in an action's guards, which run on `&mut self` in the method and on `&self` in the
 //! checker's copy.
 
-use crate::tokens::{is_punct, refilled};
+use crate::syntax::methods;
+use crate::tokens::{is_punct, refilled, starts_call};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{ImplItem, ImplItemFn, ReceiverKind, Token};
+use syn::{ImplItem, ReceiverKind, Signature, Token};
 
-pub fn takes_mut_self(method: &ImplItemFn) -> bool {
-    let kind = method.sig.receiver().map(|receiver| &receiver.kind);
-    matches!(kind, Some(ReceiverKind::Reference(_, _, Some(_))))
+/// `Some(true)` for `&mut self`, `Some(false)` for `&self`, and otherwise `None`.
+pub fn is_mut_reference(signature: &Signature) -> Option<bool> {
+    match &signature.receiver()?.kind {
+        ReceiverKind::Reference(_, _, mutability) => Some(mutability.is_some()),
+        _ => None,
+    }
 }
 
 pub fn methods_on_mut_self(items: &[ImplItem]) -> Vec<Ident> {
-    let name = |item: &ImplItem| match item {
-        ImplItem::Fn(method) if takes_mut_self(method) => Some(method.sig.ident.unraw()),
-        _ => None,
-    };
-    items.iter().filter_map(name).collect()
-}
-
-/// Whether the tokens after `self.name` make it a call.
-pub fn starts_call(tokens: &[TokenTree]) -> bool {
-    match tokens.first() {
-        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Parenthesis,
-        first => first.is_some_and(|turbofish| is_punct(turbofish, ':')),
-    }
+    let on_mut_self = methods(items).filter(|method| is_mut_reference(&method.sig) == Some(true));
+    on_mut_self.map(|method| method.sig.ident.unraw()).collect()
 }
 
 /// For the method: calls go through `&*self`, so that they find what they find in the copy.

@@ -5,14 +5,15 @@
 //! So does any macro that we do not know, since it could expand to anything.
 
 use super::ast::Action;
-use super::receiver::{starts_call, takes_mut_self};
+use super::receiver::is_mut_reference;
 use crate::attributes::is_inert;
-use crate::tokens::{is_punct, mentions};
+use crate::syntax::methods;
+use crate::tokens::{is_punct, mentions, starts_call};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
-use syn::{ImplItem, ImplItemFn, ItemImpl};
+use syn::{ImplItemFn, ItemImpl};
 
 /// Macros that only evaluate what they are given.
 const KNOWN_MACROS: &[&str] = &[
@@ -102,17 +103,14 @@ impl<'a> Scan<'a> {
 
     /// The method of this name in the block, unless an attribute macro may rewrite it.
     fn plain_method(&self, name: &str) -> Option<&'a ImplItemFn> {
-        let method = self.block.items.iter().find_map(|item| match item {
-            ImplItem::Fn(method) if method.sig.ident.unraw() == name => Some(method),
-            _ => None,
-        })?;
+        let method = methods(&self.block.items).find(|method| method.sig.ident.unraw() == name)?;
         method.attrs.iter().all(is_inert).then_some(method)
     }
 
     /// A `&self` method is not trusted: on `&mut self`, a trait's method of its name comes first.
     fn call(&mut self, name: String) -> Option<()> {
         let method = self.plain_method(&name)?;
-        takes_mut_self(method).then_some(())?;
+        is_mut_reference(&method.sig)?.then_some(())?;
         if self.visited.insert(name) {
             self.tokens(method.block.to_token_stream(), Part::Rest)?;
         }

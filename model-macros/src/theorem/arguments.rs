@@ -1,5 +1,6 @@
 //! What is written between the attribute's parentheses.
 
+use crate::tokens::default_crate;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -28,7 +29,7 @@ pub(super) struct Library(Option<Path>);
 impl Library {
     /// Brings the runtime into scope as `__proof`.
     pub fn import(&self) -> TokenStream {
-        let library = self.0.as_ref().map_or_else(|| quote!(::model_core), |path| quote!(#path));
+        let library = self.0.clone().unwrap_or_else(default_crate);
         quote!(use #library::__private::proof as __proof;)
     }
 }

@@ -1,11 +1,11 @@
 //! Writes a theorem's test.
 
-use super::arguments::BackEnd;
+use super::arguments::{Arguments, BackEnd};
 use super::lower;
 use super::parse::{Parameter, Theorem};
 use crate::docs::Docs;
 use crate::errors::Errors;
-use crate::tokens::{local, source};
+use crate::tokens::{local, numbered, option, source};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -14,24 +14,20 @@ use syn::{Ident, ItemFn};
 
 pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
     let Theorem { function: ItemFn { attrs, vis, sig, .. }, premise, conclusion, .. } = theorem;
-    let back_end = match theorem.back_end {
-        BackEnd::Exhaustion => by_exhaustion(theorem),
-        BackEnd::Lean => by_lean(theorem, errors),
-    };
-    let (name, output, import) = (&sig.ident, &sig.output, theorem.library.import());
+    let Arguments { library, back_end, owner, lock, .. } = &theorem.arguments;
+    let is_lean = *back_end == Some(BackEnd::Lean);
+    let back_end = if is_lean { by_lean(theorem, errors) } else { by_exhaustion(theorem) };
+    let (name, output, import) = (&sig.ident, &sig.output, library.import());
     let name_text = name.unraw().to_string();
     let Docs { sentence, reason } = Docs::of(attrs);
     let sentence = if sentence.is_empty() { &name_text } else { &sentence };
-    let [owner, lock] = [&theorem.owner, &theorem.lock].map(|text| match text {
-        Some(text) => quote!(::core::option::Option::Some(#text)),
-        None => quote!(::core::option::Option::None),
-    });
+    let [owner, lock] = [owner, lock].map(|text| option(text.as_ref()));
     let (digest, unguarded) = &theorem.code;
     let source = source(&quote!(__proof), name.span());
     let parameters = theorem.parameters.iter().map(|parameter| &parameter.typed);
     let met = met();
     // A domain is compiled only here, so its lints must stay on: `0..300` is no range of `u8`.
-    let quiet = (theorem.back_end == BackEnd::Lean).then(lower::quiet);
+    let quiet = is_lean.then(lower::quiet);
     let outer_attributes = attrs
         .iter()
         .cloned()
@@ -85,11 +81,9 @@ fn result_span(function: &ItemFn) -> Span {
 }
 
 fn by_exhaustion(Theorem { function, parameters, .. }: &Theorem) -> TokenStream {
-    let numbered = |prefix: &str| -> Vec<Ident> {
-        (0..parameters.len()).map(|i| local(&format!("{prefix}{i}"))).collect()
-    };
-    let (domains, parts, values, met) =
-        (numbered("domain"), numbered("part"), numbered("value"), met());
+    let [domains, parts, values] =
+        ["domain", "part", "value"].map(|prefix| numbered(prefix, parameters.len()));
+    let met = met();
     let names = parameters.iter().map(|parameter| parameter.name.unraw().to_string());
     let indices = 0..parameters.len();
     let sources = parameters.iter().map(domain);

@@ -1,24 +1,23 @@
 //! Reads a theorem and judges it.
 
-use super::arguments::{Arguments, BackEnd, Library};
+use super::arguments::{Arguments, BackEnd};
 use super::signature::{self, ShowGroups};
 use crate::errors::Errors;
 use crate::guards::Guarded;
 use crate::model::digest_of_function;
+use crate::syntax::{plain_name, under_parentheses};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::visit_mut::VisitMut;
-use syn::{Error, Expr, Ident, ItemFn, LitStr, Pat, PatType, ReturnType, Stmt, parse_quote};
+use syn::{Error, Expr, Ident, ItemFn, PatType, ReturnType, Stmt, parse_quote};
 
 pub(super) struct Theorem {
     pub function: ItemFn,
-    pub library: Library,
-    pub back_end: BackEnd,
-    pub owner: Option<LitStr>,
-    pub lock: Option<LitStr>,
+    /// Without the domains, which have moved to `parameters`.
+    pub arguments: Arguments,
     /// What a lock records of the code: its digest, and what it names outside itself.
     pub code: (String, BTreeSet<String>),
     pub parameters: Vec<Parameter>,
@@ -34,12 +33,10 @@ pub(super) struct Parameter {
 }
 
 impl Theorem {
-    pub fn parse(arguments: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<Self> {
+    pub fn parse(tokens: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<Self> {
         let function = errors.keep(signature::parse_function(item, "#[theorem]"))?;
-        let Arguments { library, back_end, owner, lock, domains } =
-            errors.keep(syn::parse2(arguments.clone()))?;
-        let code = code_of(arguments, function.clone());
-        let back_end = back_end.unwrap_or(BackEnd::Exhaustion);
+        let mut arguments: Arguments = errors.keep(syn::parse2(tokens.clone()))?;
+        let code = code_of(tokens, function.clone());
         if let ReturnType::Default = function.sig.output {
             errors.add(&function.sig, "a theorem returns `bool`: add `-> bool`");
         }
@@ -52,7 +49,7 @@ impl Theorem {
         let typed = errors.keep(signature::parameters(&function.sig, "#[theorem]"))?;
         let mut parameters: Vec<_> =
             errors.keep(typed.into_iter().map(Parameter::new).collect())?;
-        for (name, mut domain) in domains {
+        for (name, mut domain) in arguments.domains.drain(..) {
             ShowGroups.visit_expr_mut(&mut domain);
             ParameterUses { parameters: &parameters, errors }.visit_expr(&domain);
             match parameters.iter_mut().find(|parameter| parameter.name.unraw() == name.unraw()) {
@@ -62,7 +59,7 @@ impl Theorem {
         }
 
         let mut premise = Vec::new();
-        if back_end == BackEnd::Lean {
+        if arguments.back_end == Some(BackEnd::Lean) {
             premise
                 .extend(parameters.iter().filter_map(|p| errors.keep(p.range_premise())).flatten());
         }
@@ -73,10 +70,7 @@ impl Theorem {
         let conclusion = body.rest;
         (errors.count() == 0).then_some(Self {
             function,
-            library,
-            back_end,
-            owner,
-            lock,
+            arguments,
             code,
             parameters,
             premise,
@@ -93,24 +87,15 @@ fn code_of(arguments: TokenStream, mut function: ItemFn) -> (String, BTreeSet<St
 
 impl Parameter {
     fn new(typed: &PatType) -> syn::Result<Self> {
-        match &*typed.pat {
-            Pat::Ident(binding) if binding.by_ref.is_none() && binding.subpat.is_none() => {
-                Ok(Self { name: binding.ident.clone(), typed: typed.clone(), domain: None })
-            }
-            other => Err(Error::new_spanned(
-                other,
-                "a theorem's parameter needs a plain name, for reports to show",
-            )),
-        }
+        let message = "a theorem's parameter needs a plain name, for reports to show";
+        let name = plain_name(&typed.pat).ok_or_else(|| Error::new_spanned(&typed.pat, message))?;
+        Ok(Self { name: name.clone(), typed: typed.clone(), domain: None })
     }
 
     /// To Lean, `p in a..b` is the premise `a <= p && p < b`.
     fn range_premise(&self) -> syn::Result<Vec<Stmt>> {
-        let (name, mut domain) = (&self.name, self.domain.as_ref());
-        while let Some(Expr::Paren(paren)) = domain {
-            domain = Some(&paren.expr);
-        }
-        let range = match domain {
+        let name = &self.name;
+        let range = match self.domain.as_ref().map(under_parentheses) {
             None => return Ok(Vec::new()),
             Some(Expr::Range(range)) => range,
             Some(other) => {

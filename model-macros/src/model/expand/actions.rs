@@ -1,11 +1,12 @@
 //! The code that lists, guards and takes actions.
 
 use super::enums::Enums;
-use super::{label, loops, option};
-use crate::model::ast::{Action, Model};
+use super::{label, loops};
+use crate::guards::Guarded;
+use crate::model::ast::{Action, Method, Model};
 use crate::model::{receiver, writes};
-use crate::tokens::{local, source};
-use proc_macro2::TokenStream;
+use crate::tokens::{local, option, source};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 pub fn info(model: &Model, action: &Action) -> TokenStream {
@@ -15,7 +16,8 @@ pub fn info(model: &Model, action: &Action) -> TokenStream {
         let (text, source) = (&guard.text, source(&private, guard.span));
         quote!(#private::Guard { condition: #text, source: #source })
     });
-    let fairness = option(action.fairness.map(|strength| strength.expand(&private)));
+    let strength = action.options.strength.as_ref();
+    let fairness = option(strength.map(|strength| quote!(#private::Fairness::#strength)));
     quote!(#private::ActionInfo { label: #label, guards: &[#(#guards),*], fairness: #fairness })
 }
 
@@ -25,16 +27,12 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let (private, this, name) = (model.private(), method.self_token, &method.name);
     let [guard, offer, take] = ["guard", "offer", "take"].map(|job| method.helper(job));
     let [sink, output] = ["sink", "output"].map(local);
-    let (names, types) = (method.parameter_names(), method.parameter_types());
     let copies = loops::copies(model, method);
     let value = enums.action_with(action, &copies);
-    let action_type = enums.action_type();
+    let action_type = &enums.action;
 
-    let prefix = action
-        .body
-        .prefix_alone(&names, |position, _| quote!(return ::core::option::Option::Some(#position)));
-    let prefix =
-        receiver::read_only(this, prefix, &receiver::methods_on_mut_self(&model.item.items));
+    let changers = receiver::methods_on_mut_self(&model.item.items);
+    let guard_method = guard_method(&guard, method, &action.body, &changers);
     let offer_all = loops::for_each(model, method, &quote!(), quote!(#sink(#value)?;));
 
     let written = match writes::fields_named(action, &model.item) {
@@ -52,16 +50,13 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
         }
     };
     let may_stop = quote!(if __S::must_stop(#sink) { return; });
-    let take_all = match names[..] {
+    let take_all = match method.parameters[..] {
         [] => quote!(#may_stop #take_one),
         _ => loops::for_each(model, method, &may_stop, take_one),
     };
     Some(quote! {
         #[inline(always)]
-        fn #guard(&#this, #(mut #names: #types),*) -> ::core::option::Option<usize> {
-            #prefix
-            ::core::option::Option::None
-        }
+        #guard_method
 
         fn #offer(&#this, #sink: &mut dyn ::core::ops::FnMut(#action_type) -> #private::Flow) -> #private::Flow {
             #offer_all
@@ -75,6 +70,26 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     })
 }
 
+/// A method that gives the position of the first guard in `body` that is not met.
+pub fn guard_method(
+    name: &Ident,
+    method: &Method,
+    body: &Guarded,
+    changers: &[Ident],
+) -> TokenStream {
+    let (this, names, types) =
+        (method.self_token, method.parameter_names(), method.parameter_types());
+    let prefix = body
+        .prefix_alone(&names, |position, _| quote!(return ::core::option::Option::Some(#position)));
+    let prefix = receiver::read_only(this, prefix, changers);
+    quote! {
+        fn #name(&#this, #(mut #names: #types),*) -> ::core::option::Option<usize> {
+            #prefix
+            ::core::option::Option::None
+        }
+    }
+}
+
 pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
     let [state, taken, kind, sink] = ["state", "action", "kind", "sink"].map(local);
@@ -85,13 +100,9 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
     {
         let (method, name) = (&action.method, &action.method.name);
         let [guard, offer, take] = ["guard", "offer", "take"].map(|job| method.helper(job));
-        let by_reference: Vec<_> =
-            loops::arguments(method).iter().map(|name| quote!(ref #name)).collect();
-        let (pattern, copies) =
-            (enums.action_with(action, &by_reference), loops::copies(model, method));
-        let call = enums.output_of(action, &quote!(Self::#name(self, #(#copies),*)));
-        applies.push(quote!(#pattern => #call));
-        guards.push(quote!(#pattern => Self::#guard(#state, #(#copies),*)));
+        let apply = |all| enums.output_of(action, &quote!(Self::#name(self, #all)));
+        applies.push(enums.arm(action, apply));
+        guards.push(enums.arm(action, |all| quote!(Self::#guard(#state, #all))));
         offers.push(quote!(#position => Self::#offer(#state, #sink)));
         takes.push(quote!(Self::#take(#state, #sink);));
     }

@@ -1,7 +1,7 @@
 //! The driver trait, through which a test takes the model's actions in real code.
 
 use super::enums::{Enums, generics_used};
-use super::{allow_lints, loops, model_generics};
+use super::{allow_lints, model_generics};
 use crate::model::ast::{Action, Model};
 use crate::tokens::local;
 use proc_macro2::{Ident, TokenStream};
@@ -32,15 +32,10 @@ pub fn definitions(model: &Model, enums: &Enums<'_>, model_name: &Ident) -> Toke
     let [driver, taken, state] = ["driver", "action", "state"].map(local);
     let as_driver = quote!(<__D as #name #arguments>);
     let arms = actions.iter().filter(|action| action.is_callable).map(|action| {
-        let (method, name) = (&action.method, &action.method.name);
-        let by_reference: Vec<_> =
-            loops::arguments(method).iter().map(|name| quote!(ref #name)).collect();
-        let (pattern, copies) =
-            (enums.action_with(action, &by_reference), loops::copies(model, method));
-        let call = enums.output_of(action, &quote!(#as_driver::#name(#driver, #(#copies),*)));
-        quote!(#pattern => #call)
+        let name = &action.method.name;
+        enums.arm(action, |all| enums.output_of(action, &quote!(#as_driver::#name(#driver, #all))))
     });
-    let (action_type, output_type) = (enums.action_type(), enums.output_type());
+    let (action_type, output_type) = (&enums.action, &enums.output);
     let allow = allow_lints();
     quote! {
         #(#errors)*
@@ -73,9 +68,6 @@ fn signature(Action { method, .. }: &Action) -> TokenStream {
     let doc = format!("Takes the action `{}` in the real system.", method.name_text());
     let (name, names, types) = (&method.name, method.parameter_names(), method.parameter_types());
     // An editor copies this signature into the user's `impl`, where `-> ()` would be linted.
-    let output = match &method.output {
-        syn::Type::Tuple(tuple) if tuple.elems.is_empty() => None,
-        output => Some(quote!(-> #output)),
-    };
+    let output = method.returned().map(|ty| quote!(-> #ty));
     quote!(#[doc = #doc] fn #name(&mut self, #(#names: #types),*) #output;)
 }

@@ -1,5 +1,7 @@
 //! The action and output enums.
 
+use super::loops;
+use crate::derive::bounds;
 use crate::model::ast::{Action, Model};
 use crate::tokens::mentions;
 use proc_macro2::{Ident, TokenStream};
@@ -9,10 +11,21 @@ use syn::{GenericParam, Generics, Type};
 pub struct Enums<'a> {
     model: &'a Model,
     model_name: &'a Ident,
-    pub action: Ident,
-    pub output: Ident,
-    action_generics: Generics,
-    output_generics: Generics,
+    pub action: Enum,
+    pub output: Enum,
+}
+
+/// As tokens, it is its type.
+pub struct Enum {
+    name: Ident,
+    generics: Generics,
+}
+
+impl ToTokens for Enum {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.name.to_tokens(tokens);
+        self.generics.split_for_impl().1.to_tokens(tokens);
+    }
 }
 
 impl<'a> Enums<'a> {
@@ -20,28 +33,15 @@ impl<'a> Enums<'a> {
         let methods = || model.actions.iter().map(|action| &action.method);
         let parameters: Vec<_> = methods().flat_map(|method| method.parameter_types()).collect();
         let outputs: Vec<_> = methods().map(|method| &method.output).collect();
-        Self {
-            model,
-            model_name,
-            action: format_ident!("{model_name}Action"),
-            output: format_ident!("{model_name}Output"),
-            action_generics: generics_used(&model.item.generics, &parameters),
-            output_generics: generics_used(&model.item.generics, &outputs),
-        }
-    }
-
-    pub fn action_type(&self) -> TokenStream {
-        let (name, (_, arguments, _)) = (&self.action, self.action_generics.split_for_impl());
-        quote!(#name #arguments)
-    }
-
-    pub fn output_type(&self) -> TokenStream {
-        let (name, (_, arguments, _)) = (&self.output, self.output_generics.split_for_impl());
-        quote!(#name #arguments)
+        let named =
+            |name, types| Enum { name, generics: generics_used(&model.item.generics, types) };
+        let action = named(format_ident!("{model_name}Action"), &parameters);
+        let output = named(format_ident!("{model_name}Output"), &outputs);
+        Self { model, model_name, action, output }
     }
 
     pub fn definitions(&self) -> TokenStream {
-        let Self { model, model_name, action, output, .. } = self;
+        let Self { model, model_name, action, output } = self;
         let (krate, private) = (&model.krate, model.private());
         let attributes = quote! {
             #[derive(#krate::State, #private::CloneByState, #private::DebugByState, #private::PartialEqByState)]
@@ -52,28 +52,28 @@ impl<'a> Enums<'a> {
         let output_doc = format!("What an action of `{model_name}` returned.");
         let action_variants = model.actions.iter().map(action_variant);
         let output_variants = model.actions.iter().map(|Action { method, variant, .. }| {
-            let (doc, ty) = (format!("Returned by `{}`.", method.name_text()), &method.output);
-            let returns_nothing = matches!(ty, Type::Tuple(tuple) if tuple.elems.is_empty());
-            let value = (!returns_nothing).then(|| quote!((#ty)));
+            let doc = format!("Returned by `{}`.", method.name_text());
+            let value = method.returned().map(|ty| quote!((#ty)));
             quote!(#[doc = #doc] #variant #value)
         });
         let names = model.actions.iter().map(|action| action.method.name_text());
-        let (action_parameters, _, action_bounds) = self.action_generics.split_for_impl();
-        let (output_parameters, _, output_bounds) = self.output_generics.split_for_impl();
-        let mut as_state = self.action_generics.clone();
-        as_state.make_where_clause().predicates.push(syn::parse_quote!(Self: #krate::State));
-        let (action_type, display_bounds) = (self.action_type(), as_state.where_clause);
+        let (action_name, output_name) = (&action.name, &output.name);
+        let (action_parameters, _, action_bounds) = action.generics.split_for_impl();
+        let (output_parameters, _, output_bounds) = output.generics.split_for_impl();
+        let mut as_state = action.generics.clone();
+        bounds::add(&mut as_state, quote!(Self: #krate::State));
+        let display_bounds = as_state.where_clause;
         quote! {
             #[doc = #action_doc]
             #attributes
-            pub enum #action #action_parameters #action_bounds { #(#action_variants),* }
+            pub enum #action_name #action_parameters #action_bounds { #(#action_variants),* }
 
             #[doc = #output_doc]
             #attributes
-            pub enum #output #output_parameters #output_bounds { #(#output_variants),* }
+            pub enum #output_name #output_parameters #output_bounds { #(#output_variants),* }
 
             #[automatically_derived]
-            impl #action_parameters ::core::fmt::Display for #action_type #display_bounds {
+            impl #action_parameters ::core::fmt::Display for #action #display_bounds {
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     #private::display_action(&[#(#names),*], self, __f)
                 }
@@ -84,16 +84,26 @@ impl<'a> Enums<'a> {
     /// The action's variant, as an expression or a pattern, with these for its parameters.
     pub fn action_with(&self, action: &Action, values: &[impl ToTokens]) -> TokenStream {
         let (name, variant, fields) =
-            (&self.action, &action.variant, action.method.parameter_names());
+            (&self.action.name, &action.variant, action.method.parameter_names());
         quote!(#name::#variant { #(#fields: #values),* })
+    }
+
+    /// A match arm for the action. `body` gets copies of its arguments, between commas.
+    pub fn arm(&self, action: &Action, body: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
+        let by_reference: Vec<_> =
+            loops::arguments(&action.method).iter().map(|name| quote!(ref #name)).collect();
+        let pattern = self.action_with(action, &by_reference);
+        let copies = loops::copies(self.model, &action.method);
+        let body = body(quote!(#(#copies),*));
+        quote!(#pattern => #body)
     }
 
     /// The output of `call`, a call of the action.
     pub fn output_of(&self, action: &Action, call: &TokenStream) -> TokenStream {
-        let (name, variant) = (&self.output, &action.variant);
-        match &action.method.output {
-            Type::Tuple(tuple) if tuple.elems.is_empty() => quote!({ #call; #name::#variant }),
-            _ => quote!(#name::#variant(#call)),
+        let (name, variant) = (&self.output.name, &action.variant);
+        match action.method.returned() {
+            None => quote!({ #call; #name::#variant }),
+            Some(_) => quote!(#name::#variant(#call)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Loops over a method's parameters.
 
 use crate::model::ast::{Method, Model, Parameter};
-use crate::tokens::{local, may_use};
+use crate::tokens::{local, located_at, may_use, numbered};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -9,7 +9,7 @@ use syn::{Expr, RangeLimits, Type};
 
 /// The variables that hold the arguments inside the loops.
 pub fn arguments(method: &Method) -> Vec<Ident> {
-    (0..method.parameters.len()).map(|i| local(&format!("argument{i}"))).collect()
+    numbered("argument", method.parameters.len())
 }
 
 /// `<Type as Codec>`, with errors pointing at the type.
@@ -67,8 +67,7 @@ pub fn for_each(
             });
         }
         // Spanned so that a domain of the wrong type is what the error points at.
-        let mut spanned_item = item.clone();
-        spanned_item.set_span(item.span().located_at(domain.span()));
+        let spanned_item = located_at(&item, domain.span());
         let convert =
             quote_spanned!(domain.span()=> #private::Argument::<#ty>::into_argument(#spanned_item));
         // As a method call, a domain that is no iterator gives one error for all its loops.

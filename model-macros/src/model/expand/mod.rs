@@ -15,7 +15,6 @@ use enums::Enums;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::parse_quote;
 use syn::spanned::Spanned;
 
 pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
@@ -24,7 +23,7 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
     let (private, self_ty) = (model.private(), &item.self_ty);
     let enums = Enums::new(model, name);
     let (definitions, action_type, output_type) =
-        (enums.definitions(), enums.action_type(), enums.output_type());
+        (enums.definitions(), &enums.action, &enums.output);
     let action_helpers = model.actions.iter().map(|action| actions::helpers(model, &enums, action));
     let rule_helpers = model.rules.iter().map(|rule| rules::helpers(model, rule));
     let stepping = actions::trait_methods(model, &enums);
@@ -89,7 +88,7 @@ fn model_generics(model: &Model) -> syn::Generics {
         bounds::require(&item.generics, types.chain(rule_types), &quote!(#krate::State));
     // `for<'a>` puts off the question, so a struct without `#[model]` is reported in one place.
     let self_ty = &item.self_ty;
-    generics.make_where_clause().predicates.push(parse_quote!(for<'__a> #self_ty: #krate::State));
+    bounds::add(&mut generics, quote!(for<'__a> #self_ty: #krate::State));
     generics
 }
 
@@ -112,12 +111,5 @@ fn label(method: &Method, private: &TokenStream) -> TokenStream {
         #private::Label {
             name: #name, sentence: #sentence, reason: #reason, parameters: &[#(#parameters),*], source: #source,
         }
-    }
-}
-
-fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
     }
 }

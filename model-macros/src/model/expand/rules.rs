@@ -1,11 +1,11 @@
 //! The code that checks rules.
 
-use super::{label, loops, option};
+use super::{label, loops};
 use crate::model::ast::{Model, Rule};
 use crate::model::markers::Kind;
-use crate::tokens::local;
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use crate::tokens::{local, located_at, option};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 /// The rule's `RuleInfo` and `Check`.
@@ -15,53 +15,47 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
         ["state", "next", "action", "output", "probe"].map(local);
     let boxed = quote!(::std::boxed::Box::new);
     // Spanned so that a reference to the wrong type is what the error points at.
-    let context = |names: &[&proc_macro2::Ident]| -> Vec<_> {
-        let spanned = |(name, (_, ty)): (&&proc_macro2::Ident, &(_, syn::Type))| {
-            proc_macro2::Ident::new(&name.to_string(), name.span().located_at(ty.span()))
-        };
-        names.iter().zip(&rule.context).map(spanned).collect()
+    let context = |names: &[&Ident]| -> Vec<_> {
+        names.iter().zip(&rule.context).map(|(name, (_, ty))| located_at(name, ty.span())).collect()
     };
-    let on_state = || quote!(State(#boxed(Self::#helper)));
-    let over_time = || quote!(Liveness(#boxed(Self::#helper)));
-    let (kind, check) = match rule.kind {
-        Kind::Invariant => (quote!(Invariant), on_state()),
-        Kind::Reachable => (quote!(Reachable), on_state()),
-        Kind::Terminal => (quote!(Terminal), on_state()),
-        Kind::Bound => (quote!(Bound), on_state()),
-        Kind::Eventually => (quote!(Eventually), over_time()),
-        Kind::AlwaysEventually => (quote!(AlwaysEventually), over_time()),
-        Kind::EventuallyAlways => (quote!(EventuallyAlways), over_time()),
-        Kind::View => (quote!(View), quote!(View(Self::#helper))),
+    let check = match rule.kind {
+        Kind::Invariant | Kind::Reachable | Kind::Terminal | Kind::Bound => {
+            quote!(State(#boxed(Self::#helper)))
+        }
+        Kind::Eventually | Kind::AlwaysEventually | Kind::EventuallyAlways => {
+            quote!(Liveness(#boxed(Self::#helper)))
+        }
+        Kind::View => quote!(View(Self::#helper)),
         Kind::Step => {
             let context = context(&[&next, &action, &output]);
             let call = quote!(Self::#helper(#state, #(#context,)* #probe));
-            (quote!(Step), quote!(Step(#boxed(|#state, #next, #action, #output, #probe| #call))))
+            quote!(Step(#boxed(|#state, #next, #action, #output, #probe| #call)))
         }
         Kind::Refines => {
             let ty = &rule.method.output;
             let mapping = quote_spanned!(ty.span()=> #private::refinement::<Self, #ty>);
-            (quote!(Refines), quote!(Refinement(#mapping(Self::#name, Self::#helper))))
+            quote!(Refinement(#mapping(Self::#name, Self::#helper)))
         }
         Kind::Fairness => {
-            let (strength, context) =
-                (rule.strength.map(|strength| strength.expand(&private)), context(&[&action]));
-            let mut key = local("key");
-            key.set_span(key.span().located_at(rule.method.output.span()));
+            let context = context(&[&action]);
+            let key = located_at(&local("key"), rule.method.output.span());
             let call = quote!({
                 let #key = Self::#name(#state, #(#context)*);
                 #private::Cases::group(#probe, #key)
             });
-            (quote!(Fairness(#strength)), quote!(Fairness(#boxed(|#state, #action, #probe| #call))))
+            quote!(Fairness(#boxed(|#state, #action, #probe| #call)))
         }
         Kind::Action => unreachable!("an action is not a rule"),
     };
+    let kind = format_ident!("{}", format!("{:?}", rule.kind));
+    let strength = rule.options.strength.as_ref().map(|it| quote!((#private::Fairness::#it)));
     let label = label(&rule.method, &private);
-    let premise = option(rule.premise.as_ref().map(|(_, text)| text));
-    let (owner, broken_by) = (option(rule.owner.as_ref()), &rule.broken_by);
+    let premise = option(rule.options.premise.as_ref().map(|(_, text)| text));
+    let (owner, broken_by) = (option(rule.options.owner.as_ref()), &rule.options.broken_by);
     quote! {(
         #private::RuleInfo {
             label: #label,
-            kind: #private::RuleKind::#kind,
+            kind: #private::RuleKind::#kind #strength,
             premise: #premise,
             owner: #owner,
             broken_by: &[#(#broken_by),*],
@@ -88,7 +82,7 @@ pub fn helpers(model: &Model, rule: &Rule) -> TokenStream {
             }
         }
         Kind::Refines => {
-            let (ty, initial, item) = (&method.output, &rule.initial, local("item"));
+            let (ty, initial, item) = (&method.output, &rule.options.initial, local("item"));
             let convert = quote_spanned!(initial.span()=> #private::Argument::<#ty>::into_argument);
             quote! {
                 fn #helper(&#this) -> ::std::vec::Vec<#ty> {
@@ -105,10 +99,7 @@ pub fn helpers(model: &Model, rule: &Rule) -> TokenStream {
 fn truth(rule: &Rule, arguments: &[TokenStream]) -> TokenStream {
     let (this, name) = (rule.method.self_token, &rule.method.name);
     let (context, holds) = (rule.context.iter().map(|(name, _)| name), local("holds"));
-    let spanned = proc_macro2::Ident::new(
-        &holds.to_string(),
-        holds.span().located_at(rule.method.output.span()),
-    );
+    let spanned = located_at(&holds, rule.method.output.span());
     quote!({
         let #holds = Self::#name(#this, #(#context,)* #(#arguments),*);
         let #holds: bool = #spanned;
@@ -117,7 +108,7 @@ fn truth(rule: &Rule, arguments: &[TokenStream]) -> TokenStream {
 }
 
 fn premise(model: &Model, rule: &Rule) -> Option<TokenStream> {
-    let (premise, _) = rule.premise.as_ref()?;
+    let (premise, _) = rule.options.premise.as_ref()?;
     let bindings = loops::bind_for(model, &rule.method, usize::MAX, premise);
     let holds = local("holds");
     Some(quote!({ #bindings let #holds: bool = #premise; #holds }))

@@ -2,6 +2,7 @@
 
 use super::operations::{self, Binary};
 use super::{Lowering, boxed, slot, unit};
+use crate::syntax::under_parentheses;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -193,10 +194,6 @@ fn is_literal(expr: &Expr) -> bool {
         }
         _ => is_plain(expr),
     }
-}
-
-fn under_parentheses(expr: &Expr) -> &Expr {
-    if let Expr::Paren(paren) = expr { under_parentheses(&paren.expr) } else { expr }
 }
 
 fn under_unary(expr: &Expr) -> &Expr {

@@ -12,6 +12,7 @@ mod pattern;
 
 use crate::attributes::is_lint;
 use crate::errors::Errors;
+use crate::syntax::ends_with;
 use crate::tokens::local;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -119,7 +120,7 @@ impl Lowering {
     }
 
     fn refuse_macro(&mut self, call: &syn::Macro) -> TokenStream {
-        if call.path.segments.last().is_some_and(|last| last.ident == "require") {
+        if ends_with(&call.path, "require") {
             let message = "`require!` belongs at the top of a theorem, with only `let`s before it";
             self.errors.add(call, message);
             return TokenStream::new();

@@ -19,29 +19,21 @@ pub(super) fn arithmetic(operation: &str, on_overflow: &str) -> TokenStream {
 
 pub(super) fn binary(operator: &BinOp) -> Option<Binary> {
     use Binary::{Assigning, Plain, StopsAt};
+    let assigns = quote!(#operator).to_string().ends_with('=');
+    let compute = if assigns { Assigning } else { Plain };
     let panicking = |operation| arithmetic(operation, "Panic");
     let compare = |comparison| Plain(quote!(Compare(__proof::Comparison::#comparison)));
     Some(match operator {
-        BinOp::Add(_) => Plain(panicking("Add")),
-        BinOp::Sub(_) => Plain(panicking("Sub")),
-        BinOp::Mul(_) => Plain(panicking("Mul")),
-        BinOp::Div(_) => Plain(panicking("Div")),
-        BinOp::Rem(_) => Plain(panicking("Rem")),
-        BinOp::Shl(_) => Plain(panicking("Shl")),
-        BinOp::Shr(_) => Plain(panicking("Shr")),
-        BinOp::BitAnd(_) => Plain(quote!(And)),
-        BinOp::BitOr(_) => Plain(quote!(Or)),
-        BinOp::BitXor(_) => Plain(quote!(Xor)),
-        BinOp::AddAssign(_) => Assigning(panicking("Add")),
-        BinOp::SubAssign(_) => Assigning(panicking("Sub")),
-        BinOp::MulAssign(_) => Assigning(panicking("Mul")),
-        BinOp::DivAssign(_) => Assigning(panicking("Div")),
-        BinOp::RemAssign(_) => Assigning(panicking("Rem")),
-        BinOp::ShlAssign(_) => Assigning(panicking("Shl")),
-        BinOp::ShrAssign(_) => Assigning(panicking("Shr")),
-        BinOp::BitAndAssign(_) => Assigning(quote!(And)),
-        BinOp::BitOrAssign(_) => Assigning(quote!(Or)),
-        BinOp::BitXorAssign(_) => Assigning(quote!(Xor)),
+        BinOp::Add(_) | BinOp::AddAssign(_) => compute(panicking("Add")),
+        BinOp::Sub(_) | BinOp::SubAssign(_) => compute(panicking("Sub")),
+        BinOp::Mul(_) | BinOp::MulAssign(_) => compute(panicking("Mul")),
+        BinOp::Div(_) | BinOp::DivAssign(_) => compute(panicking("Div")),
+        BinOp::Rem(_) | BinOp::RemAssign(_) => compute(panicking("Rem")),
+        BinOp::Shl(_) | BinOp::ShlAssign(_) => compute(panicking("Shl")),
+        BinOp::Shr(_) | BinOp::ShrAssign(_) => compute(panicking("Shr")),
+        BinOp::BitAnd(_) | BinOp::BitAndAssign(_) => compute(quote!(And)),
+        BinOp::BitOr(_) | BinOp::BitOrAssign(_) => compute(quote!(Or)),
+        BinOp::BitXor(_) | BinOp::BitXorAssign(_) => compute(quote!(Xor)),
         BinOp::Eq(_) => compare(quote!(Eq)),
         BinOp::Ne(_) => compare(quote!(Ne)),
         BinOp::Lt(_) => compare(quote!(Lt)),

@@ -4,6 +4,7 @@
 //! Where that guess is wrong, the code written for it does not compile.
 
 use super::{Lowering, boxed};
+use crate::syntax::ends_with;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -79,8 +80,7 @@ impl Lowering {
             }
             // The value is of the subset, whose only variant with fields is `Option`'s.
             Pat::TupleStruct(variant)
-                if variant.elems.len() == 1
-                    && variant.path.segments.last().is_some_and(|last| last.ident == "Some") =>
+                if variant.elems.len() == 1 && ends_with(&variant.path, "Some") =>
             {
                 let inner = boxed(&self.pattern(&variant.elems[0]));
                 quote!(__proof::Pattern::Some(#inner))

@@ -4,6 +4,7 @@
 //! sorts imports. Digests in users' locks depend on this spelling, so it must never change.
 
 use crate::attributes::is_left_out_of_digests;
+use crate::tokens::is_punct;
 use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -228,10 +229,6 @@ fn write_tokens(tokens: TokenStream, text: &mut String) {
         }
         text.push(' ');
     }
-}
-
-pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
 fn is_inert(attribute_body: &TokenTree) -> bool {

@@ -6,7 +6,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
-use crate::model::markers::Kind;
+use crate::model::markers::take_markers;
 use canonical::Function;
 use names::{Block, Names};
 use proc_macro2::TokenStream;
@@ -98,9 +98,9 @@ fn members(item: &ItemImpl) -> BTreeMap<String, Member> {
         let member = members.entry(name.unraw().to_string()).or_default();
         match item {
             ImplItem::Fn(method) => {
-                let (markers, attributes): (Vec<_>, Vec<_>) =
-                    method.attrs.iter().cloned().partition(|it| Kind::of(it).is_some());
-                let options = match markers.first().map(|marker| &marker.meta) {
+                let mut attributes = method.attrs.clone();
+                let markers = take_markers(&mut attributes);
+                let options = match markers.first().map(|(_, marker)| &marker.meta) {
                     Some(Meta::List(list)) => list.tokens.clone(),
                     _ => TokenStream::new(),
                 };

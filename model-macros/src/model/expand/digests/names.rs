@@ -3,8 +3,9 @@
 //! There are no types here. So any method call that could be to a member counts as one, and
 //! constants are told from enum variants by their case.
 
-use super::canonical::{Function, is_punct, macro_arguments};
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use super::canonical::{Function, macro_arguments};
+use crate::tokens::{flatten, is_punct, starts_call};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
@@ -90,18 +91,13 @@ impl Names {
 
     /// Goes by tokens, so that no macro's syntax can hide a call.
     fn find_members(&mut self, block: &Block, tokens: TokenStream) {
-        let mut flat = Vec::new();
-        flatten(tokens, &mut flat);
+        let flat = flatten(tokens);
         for (position, token) in flat.iter().enumerate() {
             match token {
                 TokenTree::Group(group) => self.find_members(block, group.stream()),
                 TokenTree::Ident(name) if block.members.contains(&plain(name)) => {
-                    let is_called = flat.get(position + 1).is_some_and(|next| match next {
-                        TokenTree::Group(group) => group.delimiter() == Delimiter::Parenthesis,
-                        other => is_punct(other, ':'),
-                    });
                     let is_member = match &flat[..position] {
-                        [.., dot] if is_punct(dot, '.') => is_called,
+                        [.., dot] if is_punct(dot, '.') => starts_call(&flat[position + 1..]),
                         [.., owner, a, b] if is_punct(a, ':') && is_punct(b, ':') => {
                             is_punct(owner, '>') || block.is_own_type(&owner.to_string())
                         }
@@ -113,18 +109,6 @@ impl Names {
                 }
                 _ => {}
             }
-        }
-    }
-}
-
-/// Opens the invisible groups that `macro_rules!` puts around its arguments.
-fn flatten(tokens: TokenStream, flat: &mut Vec<TokenTree>) {
-    for token in tokens {
-        match token {
-            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                flatten(group.stream(), flat);
-            }
-            other => flat.push(other),
         }
     }
 }

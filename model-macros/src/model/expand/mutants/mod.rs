@@ -9,11 +9,12 @@ mod sites;
 mod spelling;
 
 use super::enums::Enums;
-use super::{allow_lints, loops, model_generics};
+use super::{actions, allow_lints, model_generics};
 use crate::attributes::allow_mutation;
 use crate::guards::{Guarded, Line};
 use crate::model::ast::{Action, Model};
 use crate::model::receiver;
+use crate::syntax::methods;
 use crate::tokens::{local, mentions};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -21,7 +22,7 @@ use rewrite::Rewriter;
 use sites::Sites;
 use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, ImplItem, ImplItemFn, Meta, Stmt, parse_quote};
+use syn::{Attribute, ImplItemFn, Meta, Stmt, parse_quote};
 
 pub struct Mutants {
     /// An `impl` block with the copies.
@@ -31,15 +32,8 @@ pub struct Mutants {
 }
 
 pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
-    let methods: Vec<_> = model
-        .item
-        .items
-        .iter()
-        .filter_map(|item| match item {
-            ImplItem::Fn(method) if can_copy(model, method) => Some(method),
-            _ => None,
-        })
-        .collect();
+    let methods: Vec<_> =
+        methods(&model.item.items).filter(|method| can_copy(model, method)).collect();
     let mut sites = Sites::default();
     let mut wanted: Vec<_> =
         methods.iter().copied().filter(|method| action_of(model, method).is_some()).collect();
@@ -84,10 +78,7 @@ fn action_of<'a>(model: &'a Model, method: &ImplItemFn) -> Option<&'a Action> {
 /// Whether a copy under another name is sure to compile and to do the same.
 fn can_copy(model: &Model, method: &ImplItemFn) -> bool {
     let signature = &method.sig;
-    let namesakes =
-        model.item.items.iter().filter(
-            |item| matches!(item, ImplItem::Fn(other) if other.sig.ident == signature.ident),
-        );
+    let namesakes = methods(&model.item.items).filter(|other| other.sig.ident == signature.ident);
     let action = action_of(model, method);
     allow_mutation(&method.attrs)
         && namesakes.count() == 1
@@ -144,28 +135,18 @@ fn copy_action(
     rest.iter_mut().for_each(|statement| rewriter.visit_stmt_mut(statement));
     let body = Guarded { prefix, rest };
 
-    let (this, guard, name) = (method.self_token, guard_name(action), method.name_text());
-    let (names, types) = (method.parameter_names(), method.parameter_types());
-    let asking = body
-        .prefix_alone(&names, |position, _| quote!(return ::core::option::Option::Some(#position)));
-    let insisting = body.prefix_with(|_, guard| {
-        let text = &guard.text;
-        quote!(#private::disabled(#name, #text))
-    });
     let mut changers = receiver::methods_on_mut_self(&model.item.items);
     changers.extend(changers.iter().map(copy_name).collect::<Vec<_>>());
-    let asking = receiver::read_only(this, asking, &changers);
-    let insisting = receiver::with_shared_calls(insisting, &changers);
-    let statements = [Stmt::Item(syn::Item::Verbatim(insisting))].into_iter().chain(body.rest);
+    let guard = actions::guard_method(&guard_name(action), method, &body, &changers);
+    let prefix = body.prefix_with(|_, guard| method.panic_at(guard, &private));
+    let prefix = receiver::with_shared_calls(prefix, &changers);
+    let statements = [Stmt::Item(syn::Item::Verbatim(prefix))].into_iter().chain(body.rest);
     let (copy, allow) =
         (copy_with_body(model, function, statements.collect()), allowances(&function.attrs));
     quote! {
         #[inline]
         #(#allow)*
-        fn #guard(&#this, #(mut #names: #types),*) -> ::core::option::Option<usize> {
-            #asking
-            ::core::option::Option::None
-        }
+        #guard
 
         #copy
     }
@@ -189,17 +170,13 @@ fn trait_items(
         if !copied.iter().any(|copied| copied.sig.ident == method.name) {
             continue;
         }
-        let by_reference: Vec<_> =
-            loops::arguments(method).iter().map(|name| quote!(ref #name)).collect();
-        let (pattern, arguments) =
-            (enums.action_with(action, &by_reference), loops::copies(model, method));
         let (copy, guard) = (copy_name(&method.name), guard_name(action));
-        let call = enums.output_of(action, &quote!(Self::#copy(#state, #(#arguments),*)));
-        applies.push(quote!(#pattern => #call));
-        guards.push(quote!(#pattern => Self::#guard(#state, #(#arguments),*)));
+        let apply = |all| enums.output_of(action, &quote!(Self::#copy(#state, #all)));
+        applies.push(enums.arm(action, apply));
+        guards.push(enums.arm(action, |all| quote!(Self::#guard(#state, #all))));
     }
     let sites = sites.expand(&private);
-    let (action_type, output_type) = (enums.action_type(), enums.output_type());
+    let (action_type, output_type) = (&enums.action, &enums.output);
     quote! {
         const MUTATION_SITES: &'static [#private::mutants::Site] = #sites;
 

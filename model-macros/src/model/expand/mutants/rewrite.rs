@@ -8,8 +8,9 @@ use super::sites::Sites;
 use super::spelling::{spell, spell_tokens};
 use crate::guards::{Guard, Line};
 use crate::model::ast::Model;
-use crate::tokens::{local, mentions};
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use crate::syntax::{ends_with, impl_header};
+use crate::tokens::{is_punct, local, mentions, refilled};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -60,8 +61,7 @@ impl<'a, 's> Rewriter<'a, 's> {
     /// Whether it is an `impl` that holds for the whole crate, so that a second would clash.
     pub fn is_global(&self, statement: &Stmt) -> bool {
         let Stmt::Item(Item::Impl(item)) = statement else { return false };
-        let (ty, implemented) = (&item.self_ty, item.trait_.as_ref().map(|(path, _)| path));
-        !mentions(quote!(#ty #implemented), &|name| self.local_types.contains(name))
+        !mentions(impl_header(item), &|name| self.local_types.contains(name))
     }
 
     pub fn visit_guard(&mut self, guard: &mut Guard) {
@@ -87,7 +87,8 @@ impl<'a, 's> Rewriter<'a, 's> {
 
     fn visit_condition(&mut self, condition: &mut Expr, keyword: Span) {
         // Negating a lone `bug!` would only be that bug again.
-        let is_lone_bug = matches!(condition, Expr::Macro(call) if is_bug(&call.mac));
+        let is_lone_bug =
+            matches!(condition, Expr::Macro(call) if ends_with(&call.mac.path, "bug"));
         let site = (!is_lone_bug && !shapes::condition_binds(condition))
             .then(|| self.site(&format!("if {} negated", spell(condition)), keyword));
         self.visit_expr_mut(condition);
@@ -179,11 +180,6 @@ impl<'a, 's> Rewriter<'a, 's> {
 
     /// What a macro does with its tokens is unknown, so only `bug!`s and calls change in them.
     fn visit_tokens(&mut self, tokens: TokenStream) -> TokenStream {
-        let is = |token: &TokenTree, text: &str| match token {
-            TokenTree::Ident(word) => word == text,
-            TokenTree::Punct(mark) => text.starts_with(mark.as_char()),
-            _ => false,
-        };
         let mut done: Vec<TokenTree> = Vec::new();
         for token in tokens {
             let TokenTree::Group(group) = token else {
@@ -191,12 +187,12 @@ impl<'a, 's> Rewriter<'a, 's> {
                 continue;
             };
             let bug = match &mut done[..] {
-                [.., name, bang] if is(name, "bug") && is(bang, "!") => {
+                [.., TokenTree::Ident(name), bang] if name == "bug" && is_punct(bang, '!') => {
                     self.switched_bug(group.stream())
                 }
-                [.., this, dot, TokenTree::Ident(name)]
-                    if is(this, "self")
-                        && is(dot, ".")
+                [.., TokenTree::Ident(this), dot, TokenTree::Ident(name)]
+                    if this == "self"
+                        && is_punct(dot, '.')
                         && group.delimiter() == proc_macro2::Delimiter::Parenthesis =>
                 {
                     self.redirect(name, true);
@@ -205,16 +201,10 @@ impl<'a, 's> Rewriter<'a, 's> {
                 _ => None,
             };
             let inside = bug.unwrap_or_else(|| self.visit_tokens(group.stream()));
-            let mut rewritten = Group::new(group.delimiter(), inside);
-            rewritten.set_span(group.span());
-            done.push(rewritten.into());
+            done.push(refilled(&group, inside));
         }
         done.into_iter().collect()
     }
-}
-
-fn is_bug(call: &Macro) -> bool {
-    call.path.segments.last().is_some_and(|last| last.ident == "bug")
 }
 
 fn placed_at(tokens: TokenStream, span: Span) -> TokenStream {
@@ -278,7 +268,8 @@ impl VisitMut for Rewriter<'_, '_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut Macro) {
-        let bug = if is_bug(call) { self.switched_bug(call.tokens.clone()) } else { None };
+        let is_bug = ends_with(&call.path, "bug");
+        let bug = if is_bug { self.switched_bug(call.tokens.clone()) } else { None };
         call.tokens = bug.unwrap_or_else(|| self.visit_tokens(call.tokens.clone()));
     }
 

@@ -1,23 +1,10 @@
 //! What syntax alone says about whether code can be changed and still compile.
 
+use crate::syntax::{any_expr, any_pattern, has_let};
 use crate::tokens::mentions;
 use proc_macro2::Ident;
-use syn::visit::{self, Visit};
-use syn::{BinOp, Block, Expr, Item, Pat, UnOp};
-
-/// Whether `expression`, or any expression in it, `is_wanted`.
-fn contains(expression: &Expr, is_wanted: fn(&Expr) -> bool) -> bool {
-    struct Finder(fn(&Expr) -> bool, bool);
-    impl Visit<'_> for Finder {
-        fn visit_expr(&mut self, expression: &Expr) {
-            self.1 |= self.0(expression);
-            visit::visit_expr(self, expression);
-        }
-    }
-    let mut finder = Finder(is_wanted, false);
-    finder.visit_expr(expression);
-    finder.1
-}
+use syn::visit::Visit;
+use syn::{Block, Expr, Item, Pat, UnOp};
 
 fn is_variable(name: &Ident) -> bool {
     !name.to_string().starts_with(char::is_uppercase)
@@ -25,41 +12,23 @@ fn is_variable(name: &Ident) -> bool {
 
 /// Whether a condition gives a variable its value, which only one branch may then use.
 pub fn condition_binds(condition: &Expr) -> bool {
-    fn has_let(condition: &Expr) -> bool {
-        match condition {
-            Expr::Binary(chain) if matches!(chain.op, BinOp::And(_)) => {
-                has_let(&chain.left) || has_let(&chain.right)
-            }
-            Expr::Group(group) => has_let(&group.expr),
-            other => matches!(other, Expr::Let(_)),
-        }
-    }
-    has_let(condition) || contains(condition, |inner| matches!(inner, Expr::Assign(_)))
+    has_let(condition) || any_expr(condition, |inner| matches!(inner, Expr::Assign(_)))
 }
 
 pub fn pattern_binds(pattern: &Pat) -> bool {
-    struct Finder(bool);
-    impl Visit<'_> for Finder {
-        fn visit_pat(&mut self, pattern: &Pat) {
-            self.0 |= match pattern {
-                // `None` is a name too, and only the compiler knows that `N` is no variable.
-                Pat::Ident(binding) => {
-                    let name = binding.ident.to_string();
-                    is_variable(&binding.ident) || !name.contains(char::is_lowercase)
-                }
-                other => matches!(other, Pat::Macro(_) | Pat::Verbatim(_)),
-            };
-            visit::visit_pat(self, pattern);
+    any_pattern(pattern, |pattern| match pattern {
+        // `None` is a name too, and only the compiler knows that `N` is no variable.
+        Pat::Ident(binding) => {
+            let name = binding.ident.to_string();
+            is_variable(&binding.ident) || !name.contains(char::is_lowercase)
         }
-    }
-    let mut finder = Finder(false);
-    finder.visit_pat(pattern);
-    finder.0
+        other => matches!(other, Pat::Macro(_) | Pat::Verbatim(_)),
+    })
 }
 
 /// Whether it may be a constant, which the compiler lets a `&'static` borrow.
 pub fn is_constant(expression: &Expr) -> bool {
-    !contains(expression, |inner| match inner {
+    !any_expr(expression, |inner| match inner {
         Expr::Path(path) => path.path.get_ident().is_some_and(is_variable),
         other => matches!(other, Expr::MethodCall(_)),
     })
@@ -74,7 +43,7 @@ pub enum Access {
 }
 
 pub fn access(place: &Expr, operand: &Expr) -> Option<Access> {
-    let is_plain = !contains(place, |inner| {
+    let is_plain = !any_expr(place, |inner| {
         !matches!(
             inner,
             Expr::Binary(_)

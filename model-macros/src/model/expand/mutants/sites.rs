@@ -1,6 +1,6 @@
 //! The places at which a copy can be switched, each with its number and its name.
 
-use crate::tokens::source;
+use crate::tokens::{option, source};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -35,7 +35,7 @@ impl Sites {
                 0 => text.clone(),
                 earlier => format!("{text} (#{})", earlier + 1),
             };
-            let (bug, source) = (super::super::option(bug.as_ref()), source(private, *span));
+            let (bug, source) = (option(bug.as_ref()), source(private, *span));
             quote!(#private::mutants::Site { name: #name, bug: #bug, source: #source })
         });
         quote!(&[#(#sites),*])

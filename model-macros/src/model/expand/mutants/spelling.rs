@@ -2,6 +2,7 @@
 //!
 //! Locks store these lines, so a change to the rules here changes every user's lock.
 
+use crate::tokens::flatten;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
@@ -23,8 +24,7 @@ pub fn spell(expression: &Expr) -> String {
 }
 
 pub fn spell_tokens(tokens: TokenStream) -> String {
-    let mut flat = Vec::new();
-    flatten(tokens, &mut flat);
+    let flat = flatten(tokens);
     let mut line = Line::default();
     let mut rest = &flat[..];
     while let [first, ..] = rest {
@@ -64,18 +64,6 @@ fn literal_text(literal: &proc_macro2::Literal) -> String {
         // By its value, since a formatter may indent the lines of a continued string.
         syn::Lit::Str(text) => format!("\"{}\"", escaped(&text.value())),
         _ => literal.to_string().replace(char::is_control, " "),
-    }
-}
-
-/// Drops the invisible brackets around what a macro has pasted in.
-fn flatten(tokens: TokenStream, flat: &mut Vec<TokenTree>) {
-    for token in tokens {
-        match token {
-            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                flatten(group.stream(), flat);
-            }
-            other => flat.push(other),
-        }
     }
 }
 
