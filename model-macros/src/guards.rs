@@ -84,7 +84,7 @@ impl Guarded {
     /// It leaves out a `let` such as `let mut sent = Vec::new()`, which has nothing to do with the
     /// guards or with `inputs`, since only the rest may say what its type is. It keeps the items
     /// of the rest, since they are in scope in the whole body.
-    pub fn prefix_alone(
+    pub fn standalone_prefix(
         &self,
         inputs: &[&Ident],
         otherwise: impl Fn(usize, &Guard) -> TokenStream,

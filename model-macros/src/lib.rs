@@ -32,28 +32,28 @@ pub fn provable(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(State, attributes(state, constant))]
 pub fn state(item: TokenStream) -> TokenStream {
-    derive::run(item, derive::state::expand, derive::Mistakes::Reported)
+    derive::run(item, derive::state::expand, derive::Reporting::Here)
 }
 
 #[proc_macro_derive(Finite, attributes(state))]
 pub fn finite(item: TokenStream) -> TokenStream {
-    derive::run(item, derive::finite::expand, derive::Mistakes::LeftToState)
+    derive::run(item, derive::finite::expand, derive::Reporting::ByState)
 }
 
 #[doc(hidden)]
 #[proc_macro_derive(CloneByState, attributes(state))]
 pub fn clone_by_state(item: TokenStream) -> TokenStream {
-    derive::run(item, derive::standard::clone, derive::Mistakes::LeftToState)
+    derive::run(item, derive::standard::clone, derive::Reporting::ByState)
 }
 
 #[doc(hidden)]
 #[proc_macro_derive(DebugByState, attributes(state))]
 pub fn debug_by_state(item: TokenStream) -> TokenStream {
-    derive::run(item, derive::standard::debug, derive::Mistakes::LeftToState)
+    derive::run(item, derive::standard::debug, derive::Reporting::ByState)
 }
 
 #[doc(hidden)]
 #[proc_macro_derive(PartialEqByState, attributes(state))]
 pub fn partial_eq_by_state(item: TokenStream) -> TokenStream {
-    derive::run(item, derive::standard::partial_eq, derive::Mistakes::LeftToState)
+    derive::run(item, derive::standard::partial_eq, derive::Reporting::ByState)
 }

@@ -73,11 +73,11 @@ pub fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
     flat
 }
 
-/// The same brackets, in the same place, around other tokens.
-pub fn refilled(group: &Group, tokens: TokenStream) -> TokenTree {
-    let mut refilled = Group::new(group.delimiter(), tokens);
-    refilled.set_span(group.span());
-    refilled.into()
+/// A group with the same delimiter and span, around other tokens.
+pub fn with_stream(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut copy = Group::new(group.delimiter(), tokens);
+    copy.set_span(group.span());
+    copy.into()
 }
 
 /// The tokens as the user spaced them, on one line. They must not have been through a parser.

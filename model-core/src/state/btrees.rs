@@ -17,12 +17,12 @@ use std::mem::take;
 /// What is left of a sequence and an older one, without the items at either end that are the same.
 struct Difference<I: Iterator> {
     head: usize,
-    added: Run<I>,
-    removed: Run<I>,
+    added: Segment<I>,
+    removed: Segment<I>,
 }
 
 /// The `len` items that start with `first` and go on in `rest`.
-struct Run<I: Iterator> {
+struct Segment<I: Iterator> {
     len: usize,
     first: Option<I::Item>,
     rest: I,
@@ -39,8 +39,8 @@ impl<I: ExactSizeIterator<Item: Copy> + DoubleEndedIterator + Clone> Difference<
                 firsts => break firsts,
             }
         };
-        let mut added = Run { len: len - head, first, rest: new.clone() };
-        let mut removed = Run { len: old_len - head, first: old_first, rest: old.clone() };
+        let mut added = Segment { len: len - head, first, rest: new.clone() };
+        let mut removed = Segment { len: old_len - head, first: old_first, rest: old.clone() };
         // Where the lengths are equal, the first items are known to differ.
         while added.len.min(removed.len) > usize::from(len == old_len)
             && let (Some(a), Some(b)) = (new.next_back().or(first), old.next_back().or(old_first))
@@ -55,7 +55,7 @@ impl<I: ExactSizeIterator<Item: Copy> + DoubleEndedIterator + Clone> Difference<
     /// The item added and the item removed, unless there are more than one of either.
     #[inline(always)]
     fn as_single(&self) -> Option<[Option<I::Item>; 2]> {
-        let only = |run: &Run<I>| run.first.filter(|_| run.len == 1);
+        let only = |segment: &Segment<I>| segment.first.filter(|_| segment.len == 1);
         (self.added.len <= 1 && self.removed.len <= 1)
             .then(|| [only(&self.added), only(&self.removed)])
     }
@@ -111,7 +111,8 @@ fn undo_member<T: Ord>(
 macro_rules! tree_methods {
     (
         item: $item:ty = $pattern:pat, parts: ($($part:ident: $ty:ty),+),
-        encode: $encode:path, same: $same:path, key: $key:expr, undo: $undo:path, reset: $reset:ident
+        encode: $encode:path, same: $same:path,
+        key: $key:expr, undo: $undo:path, reset: $reset:ident
     ) => {
         #[inline]
         fn encode<W: Writer>(&self, out: &mut W) {

@@ -6,14 +6,14 @@
 //! code of a true renaming, so a collision of colours could only count an orbit twice.
 
 use super::Codec;
+use super::colouring::Colouring;
 use super::encoder::{Encoder, Excess};
 use super::hash::combine;
 use super::ids::{Id, Renaming};
-use super::outline::Outline;
 
 /// A value, without its type.
 trait Renamable {
-    fn outline(&self, outline: &mut Outline);
+    fn write_to(&self, colouring: &mut Colouring);
     fn is_unchanged_by(&mut self, renaming: &Renaming) -> bool;
     fn code_after<'e>(
         &mut self,
@@ -35,8 +35,8 @@ impl<T: Codec> WithScratch<'_, T> {
 }
 
 impl<T: Codec> Renamable for WithScratch<'_, T> {
-    fn outline(&self, outline: &mut Outline) {
-        self.value.encode(outline);
+    fn write_to(&self, colouring: &mut Colouring) {
+        self.value.encode(colouring);
     }
 
     fn is_unchanged_by(&mut self, renaming: &Renaming) -> bool {
@@ -66,17 +66,17 @@ pub(crate) fn canonical_code<T: Codec>(
 
 /// The symmetric ids in a value.
 pub(crate) fn ids_in<T: Codec>(value: &T) -> Vec<Id> {
-    let mut outline = Outline::default();
-    value.encode(&mut outline);
-    outline.ids
+    let mut colouring = Colouring::default();
+    value.encode(&mut colouring);
+    colouring.ids
 }
 
 fn least_code(value: &mut dyn Renamable, encoder: &mut Encoder) -> Result<Vec<u64>, Excess> {
-    let mut outline = Outline::default();
-    value.outline(&mut outline);
-    let colours = outline.finish_round();
+    let mut colouring = Colouring::default();
+    value.write_to(&mut colouring);
+    let colours = colouring.finish_round();
     let twin_of = (0..colours.len()).collect();
-    let mut search = TieBreak { value, encoder, outline, twin_of };
+    let mut search = TieBreak { value, encoder, colouring, twin_of };
     let colours = search.find_twins_and_refine(colours);
     search.least_below(&colours)
 }
@@ -84,14 +84,14 @@ fn least_code(value: &mut dyn Renamable, encoder: &mut Encoder) -> Result<Vec<u6
 struct TieBreak<'a> {
     value: &'a mut dyn Renamable,
     encoder: &'a mut Encoder,
-    outline: Outline,
+    colouring: Colouring,
     /// For each id, the first with which it can trade places without changing the value.
     twin_of: Vec<usize>,
 }
 
 impl TieBreak<'_> {
     fn are_tied(&self, colours: &[u64], a: usize, b: usize) -> bool {
-        colours[a] == colours[b] && self.outline.ids[a].kind == self.outline.ids[b].kind
+        colours[a] == colours[b] && self.colouring.ids[a].kind == self.colouring.ids[b].kind
     }
 
     fn find_twins_and_refine(&mut self, colours: Vec<u64>) -> Vec<u64> {
@@ -99,7 +99,7 @@ impl TieBreak<'_> {
         for b in 0..colours.len() {
             for a in 0..b {
                 if self.twin_of[a] == a && self.are_tied(&colours, a, b) {
-                    let (first, second) = (self.outline.ids[a], self.outline.ids[b]);
+                    let (first, second) = (self.colouring.ids[a], self.colouring.ids[b]);
                     swap.0.clear();
                     swap.0.extend([(first, second.number), (second, first.number)]);
                     if self.value.is_unchanged_by(&swap) {
@@ -112,15 +112,15 @@ impl TieBreak<'_> {
         self.refine(colours)
     }
 
-    /// Lets ids tell each other apart by their neighbours' colours, for as long as that helps.
+    /// Colour refinement: splits ids by their neighbours' colours, until no colour splits.
     fn refine(&mut self, mut colours: Vec<u64>) -> Vec<u64> {
         let distinct = |colours: &[u64]| {
             (0..colours.len()).filter(|&i| !colours[..i].contains(&colours[i])).count()
         };
         while !self.first_tie(&colours).is_empty() {
-            self.outline.start_round(&colours);
-            self.value.outline(&mut self.outline);
-            let refined = self.outline.finish_round();
+            self.colouring.start_round(&colours);
+            self.value.write_to(&mut self.colouring);
+            let refined = self.colouring.finish_round();
             if distinct(&refined) <= distinct(&colours) {
                 break;
             }
@@ -132,10 +132,10 @@ impl TieBreak<'_> {
     /// Of the least colour that ids other than twins share: one id for each set of twins.
     fn first_tie(&self, colours: &[u64]) -> Vec<usize> {
         let ids = 0..colours.len();
-        let has_rival = |&a: &usize| {
+        let is_tied = |&a: &usize| {
             ids.clone().any(|b| self.twin_of[a] != self.twin_of[b] && self.are_tied(colours, a, b))
         };
-        let Some(first) = ids.clone().filter(has_rival).min_by_key(|&a| colours[a]) else {
+        let Some(first) = ids.clone().filter(is_tied).min_by_key(|&a| colours[a]) else {
             return Vec::new();
         };
         let mut tied: Vec<_> = ids.filter(|&b| self.are_tied(colours, first, b)).collect();
@@ -144,9 +144,9 @@ impl TieBreak<'_> {
         tied
     }
 
-    fn single_out(&mut self, colours: &[u64], id: usize) -> Vec<u64> {
+    fn individualize(&mut self, colours: &[u64], id: usize) -> Vec<u64> {
         let mut colours = colours.to_vec();
-        // Also mixes in the other colours, so that a second id singled out differs from the first.
+        // Also mixes in the other colours, so that a second such id differs from the first.
         colours[id] =
             combine(colours[id], colours.iter().fold(0, |sum, &colour| colour.wrapping_add(sum)));
         self.refine(colours)
@@ -155,12 +155,12 @@ impl TieBreak<'_> {
     fn least_below(&mut self, colours: &[u64]) -> Result<Vec<u64>, Excess> {
         let (mut least, mut seen) = (None, Vec::new());
         for id in self.first_tie(colours) {
-            let colours = self.single_out(colours, id);
-            // If two choices can end alike, the value maps onto itself from one to the other, and
-            // they have all their endings in common.
-            let ending = self.first_ending(colours.clone())?;
-            if !seen.contains(&ending) {
-                seen.push(ending);
+            let colours = self.individualize(colours, id);
+            // If two choices lead to the same leaf, an automorphism of the value maps one to the
+            // other, so their subtrees have the same leaves.
+            let leaf = self.first_leaf(colours.clone())?;
+            if !seen.contains(&leaf) {
+                seen.push(leaf);
                 let code = self.least_below(&colours)?;
                 least = least.into_iter().chain([code]).min();
             }
@@ -169,9 +169,9 @@ impl TieBreak<'_> {
     }
 
     /// The code and the colours that come of breaking every tie in the first way.
-    fn first_ending(&mut self, mut colours: Vec<u64>) -> Result<(Vec<u64>, Vec<u64>), Excess> {
+    fn first_leaf(&mut self, mut colours: Vec<u64>) -> Result<(Vec<u64>, Vec<u64>), Excess> {
         while let Some(&id) = self.first_tie(&colours).first() {
-            colours = self.single_out(&colours, id);
+            colours = self.individualize(&colours, id);
         }
         let code = self.code_for(&colours)?;
         colours.sort_unstable();
@@ -179,7 +179,7 @@ impl TieBreak<'_> {
     }
 
     fn code_for(&mut self, colours: &[u64]) -> Result<Vec<u64>, Excess> {
-        let ids = &self.outline.ids;
+        let ids = &self.colouring.ids;
         let rank = |a: usize| {
             (0..ids.len())
                 .filter(|&b| ids[b].kind == ids[a].kind && (colours[b], b) < (colours[a], a))

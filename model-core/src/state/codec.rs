@@ -6,7 +6,7 @@ use super::ids::Renaming;
 use super::value::Value;
 use super::writer::Writer;
 
-/// The methods behind `State`. They are a trait apart, so that the prelude brings none of their
+/// The methods behind `State`. They are a separate trait, so that the prelude brings none of their
 /// names into scope.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a model's state",
@@ -46,7 +46,7 @@ pub trait Codec: Clone + 'static {
     #[inline]
     fn rename(&mut self, _renaming: &Renaming) {}
 
-    /// If not, an array of them is spared the search for a changed one.
+    /// If not, an array of them skips the search for a changed one.
     const MAY_HAVE_CONSTANTS: bool = false;
 
     /// The first `#[constant]` that differs, in the fields `among` or in structs inside them.

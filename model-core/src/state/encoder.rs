@@ -67,7 +67,7 @@ impl Encoder {
     }
 
     /// The words and the length in bits of what `write` writes, kept out of the current code.
-    fn apart(&mut self, write: impl FnOnce(&mut Self)) -> (Vec<u64>, usize) {
+    fn encode_separately(&mut self, write: impl FnOnce(&mut Self)) -> (Vec<u64>, usize) {
         let outer = (std::mem::take(&mut self.words), self.last_word, self.last_len);
         (self.last_word, self.last_len) = (0, 0);
         write(self);
@@ -124,14 +124,15 @@ impl Writer for Encoder {
     }
 
     fn constant(&mut self, write: impl FnOnce(&mut Self)) {
-        let (code, _) = self.apart(write);
+        let (code, _) = self.encode_separately(write);
         let number = self.tables.constants.intern(&code);
         // Nearly always there is one value for each constant, and a handful of constants.
         self.number(number as u64);
     }
 
     fn shuffled<T>(&mut self, items: impl Iterator<Item = T>, write: impl Fn(T, &mut Self)) {
-        let mut codes: Vec<_> = items.map(|item| self.apart(|out| write(item, out))).collect();
+        let mut codes: Vec<_> =
+            items.map(|item| self.encode_separately(|out| write(item, out))).collect();
         codes.sort_unstable();
         for (words, len) in codes {
             copy_bits(self, &words, 0, len);

@@ -87,11 +87,11 @@ for_each_tuple!(tuple);
 
 /// Every way to choose one index below each of `lengths`, the last changing fastest.
 fn combinations<const N: usize>(lengths: [usize; N]) -> impl Iterator<Item = [usize; N]> {
-    const MOST: usize = 1 << 24;
+    const MAX_VALUES: usize = 1 << 24;
     let total = lengths.iter().fold(1usize, |total, &len| total.saturating_mul(len));
     assert!(
-        total <= MOST,
-        "a `Finite` type may have at most {MOST} values; give the parameter fewer with `in`"
+        total <= MAX_VALUES,
+        "a `Finite` type may have at most {MAX_VALUES} values; give the parameter fewer with `in`"
     );
     (0..total).map(move |mut rest| {
         let mut digits = [0; N];

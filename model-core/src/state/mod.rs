@@ -27,6 +27,7 @@ pub(crate) mod canonical;
 #[doc(hidden)]
 mod codec;
 pub mod collections;
+mod colouring;
 mod compounds;
 mod containers;
 #[doc(hidden)]
@@ -42,7 +43,6 @@ mod hash_tables;
 pub(crate) mod ids;
 #[doc(hidden)]
 pub(crate) mod opaque;
-mod outline;
 mod scalars;
 mod sorted_vectors;
 pub(crate) mod tables;

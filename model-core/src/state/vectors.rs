@@ -43,7 +43,7 @@ fn restore_up_to_three<T: Codec>(items: &mut [T], from: &[T]) {
 }
 
 /// An item of one byte is encoded as quickly as it is compared.
-const fn is_worth_marking<T>() -> bool {
+const fn is_patched_by_item<T>() -> bool {
     size_of::<T>() > 1
 }
 
@@ -63,7 +63,7 @@ macro_rules! vector {
         impl<$($generics)*> Vector for $vector {
             #[inline(always)]
             fn commit_items<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize, known: Untouched) {
-                if const { !is_worth_marking::<$item>() } {
+                if const { !is_patched_by_item::<$item>() } {
                     return commit_whole(self, base, patch, field);
                 }
                 let (items, old) = (self.as_mut_slice(), base.as_slice());
@@ -147,7 +147,7 @@ macro_rules! vector {
 
             #[inline(always)]
             fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-                if const { !is_worth_marking::<$item>() } {
+                if const { !is_patched_by_item::<$item>() } {
                     return self.decode_into(&mut loader.input);
                 }
                 let len = loader.input.number() as usize;

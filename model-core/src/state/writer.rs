@@ -144,7 +144,7 @@ impl Word {
     }
 
     #[inline(always)]
-    fn give_up(&mut self) {
+    fn overflow(&mut self) {
         self.len += 64;
     }
 }
@@ -162,24 +162,24 @@ impl Writer for Word {
     #[inline(always)]
     fn enter(&mut self, items: usize) -> bool {
         if items > WORD_BITS as usize {
-            self.give_up();
+            self.overflow();
         }
         self.fits()
     }
 
     #[inline]
     fn opaque<T: Opaque>(&mut self, _: &T) {
-        self.give_up();
+        self.overflow();
     }
 
     #[inline]
     fn constant(&mut self, _: impl FnOnce(&mut Self)) {
-        self.give_up();
+        self.overflow();
     }
 
     #[inline]
     fn shuffled<T>(&mut self, _: impl Iterator<Item = T>, _: impl Fn(T, &mut Self)) {
-        self.give_up();
+        self.overflow();
     }
 
     /// Only for a `code` that fits a word itself.

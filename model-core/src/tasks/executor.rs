@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Wake, Waker};
 
-const MOST_ROUNDS: u32 = 100_000;
+const MAX_ROUNDS: u32 = 100_000;
 
 /// Tasks that run only when the test says so. Dropping it drops them all.
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub struct Spawner(Weak<RefCell<Inbox>>);
 #[derive(Default)]
 struct Inbox {
     spawned: u64,
-    fresh: Vec<(Task, Running)>,
+    pending: Vec<(Task, Running)>,
 }
 
 struct Running {
@@ -52,7 +52,7 @@ impl Inbox {
     fn add(&mut self, future: LocalBoxFuture<'static, ()>) -> Task {
         let task = Task(self.spawned);
         self.spawned += 1;
-        self.fresh.push((task, Running { future, is_woken: Arc::new(Flag(true.into())) }));
+        self.pending.push((task, Running { future, is_woken: Arc::new(Flag(true.into())) }));
         task
     }
 }
@@ -92,8 +92,8 @@ impl Tasks {
     /// If a task panics, or if tasks are still being woken after 100,000 rounds.
     #[track_caller]
     pub fn run_until_stalled(&mut self) {
-        for _ in 0..MOST_ROUNDS {
-            self.adopt_fresh();
+        for _ in 0..MAX_ROUNDS {
+            self.drain_inbox();
             let mut is_stalled = true;
             self.running.retain(|_, Running { future, is_woken }| {
                 if !is_woken.0.swap(false, Ordering::SeqCst) {
@@ -114,28 +114,28 @@ impl Tasks {
     #[must_use]
     pub fn is_running(&self, task: Task) -> bool {
         self.running.contains_key(&task)
-            || self.inbox.borrow().fresh.iter().any(|(fresh, _)| *fresh == task)
+            || self.inbox.borrow().pending.iter().any(|(pending, _)| *pending == task)
     }
 
     /// Ends a task at the `await` where it waits, if it has not ended.
     ///
     /// Its destructors run, and the requests that it sent stay on their wires.
     pub fn crash(&mut self, task: Task) {
-        self.adopt_fresh();
+        self.drain_inbox();
         self.running.remove(&task);
     }
 
     /// Crashes every task, and any that their destructors spawn.
     pub fn crash_all(&mut self) {
-        self.adopt_fresh();
+        self.drain_inbox();
         while !self.running.is_empty() {
             self.running.clear();
-            self.adopt_fresh();
+            self.drain_inbox();
         }
     }
 
-    fn adopt_fresh(&mut self) {
-        self.running.extend(self.inbox.borrow_mut().fresh.drain(..));
+    fn drain_inbox(&mut self) {
+        self.running.extend(self.inbox.borrow_mut().pending.drain(..));
     }
 }
 
@@ -148,7 +148,7 @@ impl Spawner {
 
 impl fmt::Debug for Tasks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let running = self.running.len() + self.inbox.borrow().fresh.len();
+        let running = self.running.len() + self.inbox.borrow().pending.len();
         f.debug_struct("Tasks").field("running", &running).finish_non_exhaustive()
     }
 }

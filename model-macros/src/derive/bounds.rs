@@ -14,10 +14,10 @@ pub fn require<'a>(
     types: impl IntoIterator<Item = &'a Type>,
     bound: &TokenStream,
 ) -> Generics {
-    let mut held = Held { generics, paths: Vec::new() };
-    types.into_iter().for_each(|ty| held.visit_type(ty));
+    let mut used = UsedParameters { generics, paths: Vec::new() };
+    types.into_iter().for_each(|ty| used.visit_type(ty));
     let mut bounded = generics.clone();
-    for path in held.paths {
+    for path in used.paths {
         add(&mut bounded, quote!(#path: #bound));
     }
     for syn::TypeParam { ident, .. } in generics.type_params() {
@@ -31,12 +31,12 @@ pub fn add(generics: &mut Generics, predicate: TokenStream) {
 }
 
 /// Finds `T`, `T::Item` and `<T as Trait>::Item`.
-struct Held<'a> {
+struct UsedParameters<'a> {
     generics: &'a Generics,
     paths: Vec<TypePath>,
 }
 
-impl Visit<'_> for Held<'_> {
+impl Visit<'_> for UsedParameters<'_> {
     fn visit_type_path(&mut self, ty: &TypePath) {
         let is_parameter = |name: &syn::Ident| is_type_parameter(self.generics, name);
         let starts_with_parameter = match &ty.qself {

@@ -15,21 +15,21 @@ use quote::quote;
 
 /// Several derives read the same markers, and a mistake in them is reported once.
 #[derive(PartialEq)]
-pub enum Mistakes {
-    Reported,
-    LeftToState,
+pub enum Reporting {
+    Here,
+    ByState,
 }
 
 pub fn run(
     item: proc_macro::TokenStream,
     expand: fn(&Input<'_>) -> TokenStream,
-    mistakes: Mistakes,
+    reporting: Reporting,
 ) -> proc_macro::TokenStream {
     let item = syn::parse_macro_input!(item as syn::DeriveInput);
     let mut errors = Errors::default();
     let input = Input::parse(&item, &mut errors);
     // A type that is refused may have no `derive(State)`. The compiler shows equal errors once.
-    let errors = (mistakes == Mistakes::Reported || input.is_refused).then_some(errors);
+    let errors = (reporting == Reporting::Here || input.is_refused).then_some(errors);
     let expansion = expand(&input);
     quote!(#errors #expansion).into()
 }

@@ -10,7 +10,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, ImplItem, ItemImpl, Path, Token, parse_quote};
 
 /// `None` once no method has a condition.
-pub fn settle_one(item: &ItemImpl, krate: &Path) -> Option<TokenStream> {
+pub fn resolve_one(item: &ItemImpl, krate: &Path) -> Option<TokenStream> {
     let (condition, _) =
         methods(&item.items).flat_map(|method| &method.attrs).find_map(conditional)?;
     let [if_true, if_false] = [true, false].map(|is_true| assume(item, &condition, is_true));

@@ -1,7 +1,7 @@
 //! The attributes on a model's methods, and what goes in their brackets.
 
 use crate::errors::Errors;
-use crate::tokens::{is_punct, one_line, refilled};
+use crate::tokens::{is_punct, one_line, with_stream};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -172,8 +172,8 @@ impl Options {
     }
 }
 
-fn expect<T: Parse>(input: ParseStream<'_>, cure: &str) -> syn::Result<T> {
-    input.parse().map_err(|error| syn::Error::new(error.span(), format!("{error}; {cure}")))
+fn expect<T: Parse>(input: ParseStream<'_>, help: &str) -> syn::Result<T> {
+    input.parse().map_err(|error| syn::Error::new(error.span(), format!("{error}; {help}")))
 }
 
 /// Parsing loses the user's spacing, so this finds the expression in the `text` it came from.
@@ -205,7 +205,7 @@ pub fn strip_from_tokens(tokens: TokenStream) -> TokenStream {
         if is_marker && kept.last().is_some_and(|last| is_punct(last, '#')) {
             kept.pop();
         } else {
-            kept.push(refilled(group, strip_from_tokens(group.stream())));
+            kept.push(with_stream(group, strip_from_tokens(group.stream())));
         }
     }
     kept.into_iter().collect()

@@ -4,9 +4,9 @@ mod ast;
 mod conditions;
 mod expand;
 mod markers;
-mod mend;
 mod parse;
 mod receiver;
+mod recover;
 mod structure;
 mod writes;
 
@@ -22,12 +22,12 @@ use syn::parse::Parser;
 pub fn attribute(arguments: &TokenStream, tokens: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let krate = errors.keep(crate_path(arguments)).unwrap_or_else(default_crate);
-    let tokens = mend::parenthesize_fragments(tokens);
-    let expansion = match mend::parse_item(tokens.clone()) {
+    let tokens = recover::parenthesize_fragments(tokens);
+    let expansion = match recover::parse_item(tokens.clone()) {
         Ok(Item::Struct(item)) => structure::expand(&item, &item.attrs, &krate),
         Ok(Item::Enum(item)) => structure::expand(&item, &item.attrs, &krate),
-        Ok(Item::Impl(item)) => match conditions::settle_one(&item, &krate) {
-            Some(both_ways) => both_ways,
+        Ok(Item::Impl(item)) => match conditions::resolve_one(&item, &krate) {
+            Some(branches) => branches,
             None => expand::expand(&parse::parse(item.clone(), krate, &mut errors), &item),
         },
         Ok(_) => {

@@ -1,4 +1,4 @@
-//! Reads a `#[model]` block, and judges each marked method.
+//! Reads a `#[model]` block, and validates each marked method.
 
 use super::ast::{Action, Method, Model, Parameter, Rule};
 use super::markers::{Kind, Options, take_markers};
@@ -21,10 +21,10 @@ pub fn parse(mut item: ItemImpl, krate: Path, errors: &mut Errors) -> Model {
     let mut items = std::mem::take(&mut item.items);
     let name = model_name(&item, errors);
     let mut model = Model { krate, item, name, actions: Vec::new(), rules: Vec::new() };
-    let changers = receiver::methods_on_mut_self(&items);
+    let mut_methods = receiver::methods_on_mut_self(&items);
     for item in &mut items {
         match item {
-            ImplItem::Fn(function) => model.read(function, &changers, errors),
+            ImplItem::Fn(function) => model.read(function, &mut_methods, errors),
             ImplItem::Const(constant) => {
                 for (_, marker) in take_markers(&mut constant.attrs) {
                     errors.add(marker, "this marker goes on a method");
@@ -55,7 +55,7 @@ fn model_name(item: &ItemImpl, errors: &mut Errors) -> Option<Ident> {
 }
 
 impl Model {
-    fn read(&mut self, function: &mut ImplItemFn, changers: &[Ident], errors: &mut Errors) {
+    fn read(&mut self, function: &mut ImplItemFn, mut_methods: &[Ident], errors: &mut Errors) {
         let mut markers = take_markers(&mut function.attrs).into_iter();
         let Some((kind, marker)) = markers.next() else { return };
         for (_, extra) in markers {
@@ -66,7 +66,7 @@ impl Model {
         }
         let errors_before = errors.count();
         let mut options = Options::parse(kind, &marker, errors);
-        let are_options_whole = errors.count() == errors_before;
+        let are_options_valid = errors.count() == errors_before;
         check_signature(kind, &function.sig, errors);
 
         let mut inputs = function
@@ -97,14 +97,14 @@ impl Model {
         if kind == Kind::Action {
             let body = Guarded::split(&function.block.stmts, errors);
             body.refuse_early_exits(errors);
-            function.block.stmts = self.panicking_body(&method, &body, changers);
+            function.block.stmts = self.panicking_body(&method, &body, mut_methods);
             let is_callable = errors.count() == errors_before;
             if !is_callable {
                 method.forget_unstorable_types(&function.sig);
             }
             return self.add_action(method, body, options, is_callable, errors);
         }
-        if are_options_whole {
+        if are_options_valid {
             check_rule(kind, &marker, &method, &options, errors);
         }
         if errors.count() == errors_before {
@@ -129,13 +129,13 @@ impl Model {
                 );
             }
         };
-        if let Some(twin) = self.actions.iter().find(|action| action.variant == variant) {
+        if let Some(other) = self.actions.iter().find(|action| action.variant == variant) {
             // The compiler reports two methods of one name itself.
-            if twin.method.name != method.name {
-                let twin = &twin.method.name;
+            if other.method.name != method.name {
+                let other = &other.method.name;
                 errors.add(
                     &method.name,
-                    format!("this and `{twin}` would both be the variant `{variant}`; rename one"),
+                    format!("this and `{other}` would both be the variant `{variant}`; rename one"),
                 );
             }
             return;
@@ -192,10 +192,10 @@ impl Model {
             });
         }
         if errors.count() == errors_before {
-            for (stray, _) in &options.domains {
+            for (unknown, _) in &options.domains {
                 errors.add(
-                    stray,
-                    format!("the method has no parameter `{stray}`; add one, or fix the name"),
+                    unknown,
+                    format!("the method has no parameter `{unknown}`; add one, or fix the name"),
                 );
             }
         }
@@ -203,8 +203,8 @@ impl Model {
     }
 
     fn without_self(&self, ty: &Type) -> Type {
-        struct SpellOut<'a>(&'a Type);
-        impl VisitMut for SpellOut<'_> {
+        struct ReplaceSelf<'a>(&'a Type);
+        impl VisitMut for ReplaceSelf<'_> {
             fn visit_type_mut(&mut self, ty: &mut Type) {
                 match ty {
                     Type::Path(path) if path.qself.is_none() && path.path.is_ident("Self") => {
@@ -222,19 +222,20 @@ impl Model {
             }
         }
         let mut ty = ty.clone();
-        SpellOut(&self.item.self_ty).visit_type_mut(&mut ty);
+        ReplaceSelf(&self.item.self_ty).visit_type_mut(&mut ty);
         ty
     }
 
     /// The action as a test may call it: it panics where a guard is not met.
-    fn panicking_body(&self, method: &Method, body: &Guarded, changers: &[Ident]) -> Vec<Stmt> {
+    fn panicking_body(&self, method: &Method, body: &Guarded, mut_methods: &[Ident]) -> Vec<Stmt> {
         let prefix = body.prefix_with(|_, guard| {
             // With the guard's span on the call, the panic names the guard's line.
             let mut call = Vec::from_iter(method.panic_at(guard, &self.private()));
             call.iter_mut().for_each(|token| token.set_span(guard.span));
             quote!(#(#call)*)
         });
-        let prefix = Stmt::Item(syn::Item::Verbatim(receiver::with_shared_calls(prefix, changers)));
+        let prefix =
+            Stmt::Item(syn::Item::Verbatim(receiver::with_shared_calls(prefix, mut_methods)));
         std::iter::once(prefix).chain(body.rest.iter().cloned()).collect()
     }
 }
@@ -290,7 +291,7 @@ fn read_context<'a>(
     inputs: &mut std::iter::Peekable<impl Iterator<Item = &'a PatType>>,
     errors: &mut Errors,
 ) -> Vec<(Ident, Type)> {
-    let (most, usage) = match kind {
+    let (max, usage) = match kind {
         Kind::Step => (
             3,
             "a step rule is `fn(&self, next: &Self)`, optionally with a reference to the action, and one to the output",
@@ -299,7 +300,7 @@ fn read_context<'a>(
         _ => return Vec::new(),
     };
     let mut context = Vec::new();
-    while let Some(input) = inputs.next_if(|input| context.len() < most && is_borrowed(&input.ty)) {
+    while let Some(input) = inputs.next_if(|input| context.len() < max && is_borrowed(&input.ty)) {
         let name = plain_name(&input.pat)
             .cloned()
             .unwrap_or_else(|| local(&format!("context{}", context.len())));

@@ -2,7 +2,7 @@
 //! checker's copy.
 
 use crate::syntax::methods;
-use crate::tokens::{is_punct, refilled, starts_call};
+use crate::tokens::{is_punct, starts_call, with_stream};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -21,16 +21,16 @@ pub fn methods_on_mut_self(items: &[ImplItem]) -> Vec<Ident> {
     on_mut_self.map(|method| method.sig.ident.unraw()).collect()
 }
 
-/// For the method: calls go through `&*self`, so that they find what they find in the copy.
-pub fn with_shared_calls(guards: TokenStream, changers: &[Ident]) -> TokenStream {
-    replace_self(guards, &|this, after| receiver(this, after, changers))
+/// For the method: calls go through `&*self`, so that they resolve as in the copy.
+pub fn with_shared_calls(guards: TokenStream, mut_methods: &[Ident]) -> TokenStream {
+    replace_self(guards, &|this, after| receiver(this, after, mut_methods))
 }
 
 /// For the copy: `self` gets a name that explains the compiler's error when a guard changes it.
-pub fn read_only(this: Token![self], guards: TokenStream, changers: &[Ident]) -> TokenStream {
+pub fn read_only(this: Token![self], guards: TokenStream, mut_methods: &[Ident]) -> TokenStream {
     let renamed = |span| Ident::new("self_is_read_only_until_the_last_require", span);
     let guards =
-        replace_self(guards, &|this, after| receiver(&renamed(this.span()), after, changers));
+        replace_self(guards, &|this, after| receiver(&renamed(this.span()), after, mut_methods));
     let name = renamed(this.span);
     quote!(let (#name,) = (#this,); #guards)
 }
@@ -39,12 +39,12 @@ pub fn read_only(this: Token![self], guards: TokenStream, changers: &[Ident]) ->
 ///
 /// Its type and place are the same in the method and the copy, so a mistake gives two equal errors,
 /// which the compiler shows once. The operators are marked as ours, so that clippy passes over them.
-fn receiver(this: &Ident, after_dot: &[TokenTree], changers: &[Ident]) -> TokenStream {
+fn receiver(this: &Ident, after_dot: &[TokenTree], mut_methods: &[Ident]) -> TokenStream {
     let ours = Span::call_site().located_at(this.span());
     let operators = match after_dot {
         [TokenTree::Ident(name), rest @ ..] if starts_call(rest) => {
-            if changers.contains(&name.unraw()) {
-                // A mistake that only the copy is to report.
+            if mut_methods.contains(&name.unraw()) {
+                // Calling a `&mut self` method here is an error, which only the copy should report.
                 return quote!(#this);
             }
             quote_spanned!(ours=> &*)
@@ -66,7 +66,7 @@ fn replace_self(
             replacement(this, after)
         }
         (TokenTree::Group(group), _) if !is_in_item => {
-            refilled(group, replace_self(group.stream(), replacement)).into()
+            with_stream(group, replace_self(group.stream(), replacement)).into()
         }
         _ => {
             match token {

@@ -27,7 +27,7 @@ pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
     let parameters = theorem.parameters.iter().map(|parameter| &parameter.typed);
     let met = met();
     // A domain is compiled only here, so its lints must stay on: `0..300` is no range of `u8`.
-    let quiet = is_lean.then(lower::quiet);
+    let allow_lints = is_lean.then(lower::allow_lints);
     let outer_attributes = attrs
         .iter()
         .cloned()
@@ -51,7 +51,7 @@ pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
                 #(#conclusion)*
             }
 
-            #quiet
+            #allow_lints
             const __THEOREM: __proof::Theorem = __proof::Theorem {
                 name: #name_text,
                 module: ::core::module_path!(),

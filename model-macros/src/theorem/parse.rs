@@ -1,7 +1,7 @@
-//! Reads a theorem and judges it.
+//! Parses and validates a theorem.
 
 use super::arguments::{Arguments, BackEnd};
-use super::signature::{self, ShowGroups};
+use super::signature::{self, ParenthesizeGroups};
 use crate::errors::Errors;
 use crate::guards::Guarded;
 use crate::model::digest_of_function;
@@ -50,7 +50,7 @@ impl Theorem {
         let mut parameters: Vec<_> =
             errors.keep(typed.into_iter().map(Parameter::new).collect())?;
         for (name, mut domain) in arguments.domains.drain(..) {
-            ShowGroups.visit_expr_mut(&mut domain);
+            ParenthesizeGroups.visit_expr_mut(&mut domain);
             ParameterUses { parameters: &parameters, errors }.visit_expr(&domain);
             match parameters.iter_mut().find(|parameter| parameter.name.unraw() == name.unraw()) {
                 Some(parameter) => parameter.domain = Some(domain),
@@ -66,7 +66,7 @@ impl Theorem {
         let body = Guarded::split(&function.block.stmts, errors);
         let guards = body.prefix_with(|_, _| quote!(return true));
         premise.extend::<Vec<Stmt>>(parse_quote!(#guards));
-        premise.iter_mut().for_each(|statement| ShowGroups.visit_stmt_mut(statement));
+        premise.iter_mut().for_each(|statement| ParenthesizeGroups.visit_stmt_mut(statement));
         let conclusion = body.rest;
         (errors.count() == 0).then_some(Self {
             function,

@@ -24,24 +24,24 @@ pub(crate) fn provable(arguments: TokenStream, item: TokenStream) -> TokenStream
     if function.sig.receiver().is_some() {
         return quote!(#errors #function);
     }
-    let (visibility, import, quiet) = (&function.vis, library.import(), lower::quiet());
+    let (visibility, import, allow_lints) = (&function.vis, library.import(), lower::allow_lints());
     // The same name, but one that lints see as the macro's.
-    let mut twin: Ident = name.clone();
-    twin.set_span(name.span().resolved_at(Span::call_site()));
+    let mut type_name: Ident = name.clone();
+    type_name.set_span(name.span().resolved_at(Span::call_site()));
     quote! {
         #errors
         #function
 
         #[doc(hidden)]
         #[allow(non_camel_case_types, missing_debug_implementations, missing_copy_implementations)]
-        #quiet
-        #visibility enum #twin {}
+        #allow_lints
+        #visibility enum #type_name {}
 
-        #quiet
+        #allow_lints
         const _: () = {
             #import
             #[diagnostic::do_not_recommend]
-            impl __proof::Provable for #twin {
+            impl __proof::Provable for #type_name {
                 fn identity() -> __proof::TypeId { #identity }
                 fn function() -> __proof::Function { #tree }
             }

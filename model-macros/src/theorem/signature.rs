@@ -8,7 +8,7 @@ use syn::{Error, Expr, ExprParen, FnArg, Item, ItemFn, PatType, Safety, Signatur
 pub(super) fn parse_function(item: TokenStream, attribute: &str) -> syn::Result<ItemFn> {
     match syn::parse2(item)? {
         Item::Fn(mut function) => {
-            ShowGroups.visit_item_fn_mut(&mut function);
+            ParenthesizeGroups.visit_item_fn_mut(&mut function);
             Ok(function)
         }
         other => Err(Error::new_spanned(other, format!("`{attribute}` goes on a function"))),
@@ -17,9 +17,9 @@ pub(super) fn parse_function(item: TokenStream, attribute: &str) -> syn::Result<
 
 /// A `$fragment` from `macro_rules!` is grouped invisibly, and rustc may ignore that grouping in
 /// what a macro hands back. With parentheses, rustc and the translation read the same expression.
-pub(super) struct ShowGroups;
+pub(super) struct ParenthesizeGroups;
 
-impl VisitMut for ShowGroups {
+impl VisitMut for ParenthesizeGroups {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         visit_mut::visit_expr_mut(self, expr);
         if let Expr::Group(group) = expr

@@ -243,7 +243,7 @@ pub trait ToList<T>: Sized {
 impl<T> ToList<T> for Every<T> {}
 impl<T, I> ToList<T> for Given<T, I> {}
 
-/// Apart from [`ToList`], so that rustc names the missing trait rather than a missing method.
+/// Separate from [`ToList`], so that rustc names the missing trait rather than a missing method.
 pub trait Values<T> {
     fn values(self) -> impl Iterator<Item = T>;
 }

@@ -1,4 +1,4 @@
-//! Rust's integer types, seen alike.
+//! One trait for all of Rust's integer types.
 
 use std::fmt::Debug;
 

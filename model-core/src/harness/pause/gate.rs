@@ -7,8 +7,8 @@ use std::fmt;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// A released thread that passes this many points is in a loop without end, and is unwound.
-const MOST_POINTS_AFTER_RELEASE: u32 = 10_000;
+/// A released thread that passes this many points is in an infinite loop, and is unwound.
+const MAX_POINTS_AFTER_RELEASE: u32 = 10_000;
 
 thread_local! {
     static GATE: OnceCell<Arc<Gate>> = const { OnceCell::new() };
@@ -51,13 +51,13 @@ pub(super) struct Gate {
 #[derive(Debug, Default)]
 struct Turn {
     phase: Phase,
-    /// Once the test has let go, the number of points passed.
+    /// The number of points passed since the test released the thread, if it has.
     released: Option<u32>,
 }
 
 impl Gate {
-    /// The whole life of the thread.
-    pub fn host(self: Arc<Self>, work: impl FnOnce()) {
+    /// The body of the thread: waits for its first turn, runs `work` and records how it ended.
+    pub fn run_thread(self: Arc<Self>, work: impl FnOnce()) {
         GATE.with(|gate| drop(gate.set(Arc::clone(&self))));
         let is_started = self.await_turn(self.turn()).released.is_none();
         let result = panics::catch(|| is_started.then(work));
@@ -109,7 +109,7 @@ impl Gate {
                 self.changed.notify_all();
                 drop(self.await_turn(turn));
             }
-            Some(passed) if *passed < MOST_POINTS_AFTER_RELEASE => *passed += 1,
+            Some(passed) if *passed < MAX_POINTS_AFTER_RELEASE => *passed += 1,
             Some(_) => {
                 drop(turn);
                 std::panic::resume_unwind(Box::new("the test no longer needs this thread"));

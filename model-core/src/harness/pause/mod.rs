@@ -68,8 +68,8 @@ impl<T> Threads<T> {
         T: Send + 'static,
     {
         let (gate, (sender, result)) = (Arc::<Gate>::default(), mpsc::channel());
-        let host = Arc::clone(&gate);
-        std::thread::spawn(move || host.host(move || drop(sender.send(work()))));
+        let shared = Arc::clone(&gate);
+        std::thread::spawn(move || shared.run_thread(move || drop(sender.send(work()))));
         self.threads.push(Thread { gate, result });
         self.threads.len() - 1
     }
@@ -139,7 +139,7 @@ impl<T> Threads<T> {
             if goal == Some(point) {
                 return true;
             } else if began.elapsed() > self.timeout {
-                self.give_up(thread, "kept passing pause points");
+                self.panic_blocked(thread, "kept passing pause points");
             }
         }
         false
@@ -152,13 +152,13 @@ impl<T> Threads<T> {
             Phase::Finished => None,
             phase @ Phase::Panicked(_) => panic!("thread {thread} {phase}"),
             Phase::Unstarted | Phase::Running(_) => {
-                self.give_up(thread, "neither paused nor finished")
+                self.panic_blocked(thread, "neither paused nor finished")
             }
         }
     }
 
     #[track_caller]
-    fn give_up(&self, thread: usize, what_it_did: &str) -> ! {
+    fn panic_blocked(&self, thread: usize, what_it_did: &str) -> ! {
         let phases = self.phases().enumerate();
         let phases: String =
             phases.map(|(thread, phase)| format!("\n  thread {thread} {phase}")).collect();
@@ -191,7 +191,7 @@ impl<T> Default for Threads<T> {
 
 impl<T> Drop for Threads<T> {
     fn drop(&mut self) {
-        // All go before any is awaited, since one may hold a lock that another needs.
+        // All are released before any is awaited, since one may hold a lock that another needs.
         self.threads.iter().for_each(|thread| thread.gate.release());
         let deadline = Instant::now() + self.timeout.min(Duration::from_secs(1));
         for thread in &self.threads {

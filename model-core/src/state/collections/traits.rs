@@ -84,7 +84,7 @@ macro_rules! into_iterator {
 /// Implements what `Set` and `Bag` share as collections of single values.
 macro_rules! set_traits {
     ($name:ident) => {
-        super::traits::into_iterator!(<'a, T> &'a $name<T> => Iter<'a, T>: &'a T, |self| self.iter());
+        into_iterator!(<'a, T> &'a $name<T> => Iter<'a, T>: &'a T, |self| self.iter());
 
         impl<T: std::fmt::Debug> std::fmt::Debug for $name<T> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -1,6 +1,6 @@
 //! Loads one state after another, and encodes the successors of each.
 
-use super::{FIELD_SLOTS, FieldSet, Layout, Loader, Marks, Patch, slots_of};
+use super::{FIELD_SLOTS, FieldSet, ItemOffsets, Layout, Loader, Patch, slots_of};
 use crate::state::Codec;
 use crate::state::decoder::Decoder;
 use crate::state::encoder::{Encoder, Excess};
@@ -12,8 +12,8 @@ pub(crate) struct Cursor {
     layout: Box<Layout>,
     /// Of the state before it.
     previous: Box<Layout>,
-    /// For each field. One that is not decoded again keeps its marks.
-    marks: Vec<Marks>,
+    /// For each field. One that is not decoded again keeps its offsets.
+    offsets: Vec<ItemOffsets>,
 }
 
 impl Cursor {
@@ -21,7 +21,7 @@ impl Cursor {
         Self {
             layout: Box::new(Layout::empty()),
             previous: Box::new(Layout::empty()),
-            marks: vec![Marks::new(); FIELD_SLOTS],
+            offsets: vec![ItemOffsets::new(); FIELD_SLOTS],
         }
     }
 
@@ -41,7 +41,7 @@ impl Cursor {
             input,
             previous: &self.previous,
             starts: &mut layout.starts,
-            marks: &mut self.marks,
+            offsets: &mut self.offsets,
             decoded: 0,
         };
         state.load_fields(&mut loader);
@@ -93,7 +93,7 @@ impl Cursor {
     ) -> Option<Result<&'e [u64], Excess>> {
         encoder.start();
         let mut patch = Patch::new(&self.layout, encoder);
-        patch.marks = &self.marks;
+        patch.offsets = &self.offsets;
         next.commit_fields(base, written, &mut patch);
         if !patch.is_changed {
             return None;

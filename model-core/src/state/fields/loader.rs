@@ -1,6 +1,6 @@
 //! Decodes only what differs from the state before.
 
-use super::{FIELD_SLOTS, FieldSet, Layout, Marks};
+use super::{FIELD_SLOTS, FieldSet, ItemOffsets, Layout};
 use crate::state::decoder::Decoder;
 use crate::state::writer::{WORD_BITS, window};
 
@@ -9,7 +9,7 @@ pub struct Loader<'a> {
     pub input: Decoder<'a>,
     pub(super) previous: &'a Layout,
     pub(super) starts: &'a mut [usize; FIELD_SLOTS + 1],
-    pub(super) marks: &'a mut [Marks],
+    pub(super) offsets: &'a mut [ItemOffsets],
     pub(super) decoded: FieldSet,
 }
 
@@ -34,23 +34,23 @@ impl Loader<'_> {
     /// before has the same item at this index.
     #[inline(always)]
     pub(in crate::state) fn start_item_if_changed(&mut self, field: usize, index: usize) -> bool {
-        let (marks, old_start) = (&mut self.marks[field], self.previous.starts[field]);
-        let mark = self.input.position() - self.starts[field];
-        if index + 1 < marks.len() {
-            let (from, to) = (old_start + marks[index], old_start + marks[index + 1]);
-            marks[index] = mark;
+        let (offsets, old_start) = (&mut self.offsets[field], self.previous.starts[field]);
+        let offset = self.input.position() - self.starts[field];
+        if index + 1 < offsets.len() {
+            let (from, to) = (old_start + offsets[index], old_start + offsets[index + 1]);
+            offsets[index] = offset;
             !self.skip_if_next(from, to)
         } else {
-            marks.truncate(index);
-            marks.push(mark);
+            offsets.truncate(index);
+            offsets.push(offset);
             true
         }
     }
 
     #[inline(always)]
     pub(in crate::state) fn end_items(&mut self, field: usize, len: usize) {
-        self.marks[field].truncate(len);
-        self.marks[field].push(self.input.position() - self.starts[field]);
+        self.offsets[field].truncate(len);
+        self.offsets[field].push(self.input.position() - self.starts[field]);
     }
 
     /// Skips the bits `from..to` of the code loaded before, if they come next. No code is a prefix

@@ -54,7 +54,7 @@ pub struct Layout {
     pub(crate) len: usize,
     /// Whether the state being loaded into still holds this code's value.
     is_loaded: bool,
-    /// The first field's. The others follow, and no earlier code had any of them.
+    /// The seal of the first field. The others count up from it, and none is ever reused.
     first_seal: u64,
 }
 
@@ -66,7 +66,7 @@ impl Layout {
 }
 
 /// Where each item of a sequence starts, from the start of its field, and where the last one ends.
-type Marks = Vec<usize>;
+type ItemOffsets = Vec<usize>;
 
 pub(crate) const fn slots_of<T: Codec>() -> usize {
     if T::FIELD_NAMES.len() < FIELD_SLOTS { T::FIELD_NAMES.len() } else { FIELD_SLOTS }

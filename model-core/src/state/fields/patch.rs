@@ -1,6 +1,6 @@
 //! Makes a successor's code from that of its state.
 
-use super::{Layout, Marks};
+use super::{ItemOffsets, Layout};
 use crate::state::collections::sealed::Seal;
 use crate::state::writer::Writer;
 use std::ops::Range;
@@ -9,7 +9,7 @@ use std::ops::Range;
 pub struct Patch<'a, W> {
     base: &'a Layout,
     /// Only `splice` needs them.
-    pub(super) marks: &'a [Marks],
+    pub(super) offsets: &'a [ItemOffsets],
     copied: usize,
     pub(super) is_changed: bool,
     out: &'a mut W,
@@ -18,7 +18,7 @@ pub struct Patch<'a, W> {
 impl<'a, W: Writer> Patch<'a, W> {
     #[inline(always)]
     pub(crate) fn new(base: &'a Layout, out: &'a mut W) -> Self {
-        Self { base, marks: &[], copied: 0, is_changed: false, out }
+        Self { base, offsets: &[], copied: 0, is_changed: false, out }
     }
 
     /// Where to write the field's new code.
@@ -32,7 +32,7 @@ impl<'a, W: Writer> Patch<'a, W> {
         self.out.is_within_limits()
     }
 
-    /// Stands for this field of `base` and for nothing else. There is none once they are used up.
+    /// A number unique to this field of this state, or `None` once the `u32`s have run out.
     #[inline(always)]
     pub(in crate::state) fn seal(&self, field: usize) -> Option<Seal> {
         let seal = self.base.first_seal + field as u64;
@@ -49,11 +49,11 @@ impl<'a, W: Writer> Patch<'a, W> {
         len: usize,
         write: impl FnOnce(&mut W),
     ) {
-        let (start, marks) = (self.base.starts[field], &*self.marks[field]);
-        if len + 1 != marks.len() {
-            self.skip(start, start + marks[0]).number(len as u64);
+        let (start, offsets) = (self.base.starts[field], &*self.offsets[field]);
+        if len + 1 != offsets.len() {
+            self.skip(start, start + offsets[0]).number(len as u64);
         }
-        let out = self.skip(start + marks[removed.start], start + marks[removed.end]);
+        let out = self.skip(start + offsets[removed.start], start + offsets[removed.end]);
         if out.enter(len) {
             write(out);
             out.leave();

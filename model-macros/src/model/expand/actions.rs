@@ -31,8 +31,8 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let value = enums.action_with(action, &copies);
     let action_type = &enums.action;
 
-    let changers = receiver::methods_on_mut_self(&model.item.items);
-    let guard_method = guard_method(&guard, method, &action.body, &changers);
+    let mut_methods = receiver::methods_on_mut_self(&model.item.items);
+    let guard_method = guard_method(&guard, method, &action.body, &mut_methods);
     let offer_all = loops::for_each(model, method, &quote!(), quote!(#sink(#value)?;));
 
     let written = match writes::fields_named(action, &model.item) {
@@ -75,13 +75,15 @@ pub fn guard_method(
     name: &Ident,
     method: &Method,
     body: &Guarded,
-    changers: &[Ident],
+    mut_methods: &[Ident],
 ) -> TokenStream {
     let (this, names, types) =
         (method.self_token, method.parameter_names(), method.parameter_types());
-    let prefix = body
-        .prefix_alone(&names, |position, _| quote!(return ::core::option::Option::Some(#position)));
-    let prefix = receiver::read_only(this, prefix, changers);
+    let prefix = body.standalone_prefix(
+        &names,
+        |position, _| quote!(return ::core::option::Option::Some(#position)),
+    );
+    let prefix = receiver::read_only(this, prefix, mut_methods);
     quote! {
         fn #name(&#this, #(mut #names: #types),*) -> ::core::option::Option<usize> {
             #prefix

@@ -34,11 +34,11 @@ pub fn bind_for(model: &Model, method: &Method, count: usize, user_code: &Expr) 
     used.map(|(name, copy)| quote!(let #name = #copy;)).collect()
 }
 
-/// Runs `body` for each list of arguments, and `each_turn` at the top of every loop.
+/// Runs `body` for each list of arguments, and `loop_prologue` at the top of every loop.
 pub fn for_each(
     model: &Model,
     method: &Method,
-    each_turn: &TokenStream,
+    loop_prologue: &TokenStream,
     body: TokenStream,
 ) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
@@ -50,7 +50,7 @@ pub fn for_each(
     )| {
         let Some(domain) = domain else {
             let values = quote_spanned!(ty.span()=> <#ty as #krate::Finite>::each());
-            return quote!(for #argument in #values { #each_turn #inner });
+            return quote!(for #argument in #values { #loop_prologue #inner });
         };
         let bindings = bind_for(model, method, position, domain);
         // Unoptimized, a range's iterator costs more than most guards do.
@@ -61,7 +61,7 @@ pub fn for_each(
                 while #next < #end {
                     let #argument = #next;
                     #next += 1;
-                    #each_turn
+                    #loop_prologue
                     #inner
                 }
             });
@@ -76,7 +76,7 @@ pub fn for_each(
             #bindings
             for #item in #items {
                 let #argument: #ty = #convert;
-                #each_turn
+                #loop_prologue
                 #inner
             }
         })

@@ -86,7 +86,7 @@ fn model_generics(model: &Model) -> syn::Generics {
         methods.flat_map(|method| method.parameter_types().into_iter().chain([&method.output]));
     let mut generics =
         bounds::require(&item.generics, types.chain(rule_types), &quote!(#krate::State));
-    // `for<'a>` puts off the question, so a struct without `#[model]` is reported in one place.
+    // `for<'a>` defers the check of this bound, so a struct without `#[model]` gives one error.
     let self_ty = &item.self_ty;
     bounds::add(&mut generics, quote!(for<'__a> #self_ty: #krate::State));
     generics

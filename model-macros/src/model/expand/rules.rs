@@ -96,7 +96,7 @@ pub fn helpers(model: &Model, rule: &Rule) -> TokenStream {
 }
 
 /// A call of the rule's method, with an error on its return type unless that is `bool`.
-fn truth(rule: &Rule, arguments: &[TokenStream]) -> TokenStream {
+fn rule_call(rule: &Rule, arguments: &[TokenStream]) -> TokenStream {
     let (this, name) = (rule.method.self_token, &rule.method.name);
     let (context, holds) = (rule.context.iter().map(|(name, _)| name), local("holds"));
     let spanned = located_at(&holds, rule.method.output.span());
@@ -119,7 +119,7 @@ fn for_all(model: &Model, rule: &Rule) -> TokenStream {
     let (private, method, probe) = (model.private(), &rule.method, local("probe"));
     let (this, helper) = (method.self_token, method.helper("check"));
     let copies = loops::copies(model, method);
-    let truth = truth(rule, &copies);
+    let rule_call = rule_call(rule, &copies);
     let is_witnessed = rule.kind == Kind::Reachable && !copies.is_empty();
     let values =
         method.parameters.iter().zip(loops::arguments(method)).map(|(parameter, argument)| {
@@ -129,8 +129,8 @@ fn for_all(model: &Model, rule: &Rule) -> TokenStream {
     let note_failure = (matches!(rule.kind, Kind::Invariant | Kind::Step) && !copies.is_empty())
         .then(|| quote!(#probe.failed_with = ::std::vec![#(#values),*];));
     let mut check = match is_witnessed {
-        true => quote!(#probe.witness((#(#copies,)*), #truth);),
-        false => quote!(if !(#truth) { #note_failure return false; }),
+        true => quote!(#probe.witness((#(#copies,)*), #rule_call);),
+        false => quote!(if !(#rule_call) { #note_failure return false; }),
     };
     if let Some(premise) = premise(model, rule) {
         check = quote!(if (#premise) { #probe.had_premise = true; #check });
@@ -153,14 +153,14 @@ fn instances(model: &Model, rule: &Rule) -> TokenStream {
     let (arguments, types, copies) =
         (loops::arguments(method), method.parameter_types(), loops::copies(model, method));
     let signature = quote!((&#this, (#(#arguments,)*): (#(#types,)*)) -> bool);
-    let truth = truth(rule, &copies);
+    let rule_call = rule_call(rule, &copies);
     let premise = premise(model, rule);
     let after_pointer = option(premise.as_ref().map(|_| quote!(Self::#after)));
     let after = premise.map(|premise| quote!(fn #after #signature { #premise }));
     let add = quote!(#sink.add((#(#copies,)*), #after_pointer, Self::#goal););
     let all = loops::for_each(model, method, &quote!(), add);
     quote! {
-        fn #goal #signature { #truth }
+        fn #goal #signature { #rule_call }
 
         #after
 

@@ -21,8 +21,8 @@ use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Expr, Ident, Local, PatType, ReturnType, Signature, Stmt};
 
-/// The user's lints have seen the real function, and have no business with what is made from it.
-pub(super) fn quiet() -> TokenStream {
+/// The user's function is linted where it stands, so the code generated from it is not.
+pub(super) fn allow_lints() -> TokenStream {
     quote! {
         #[allow(warnings, overflowing_literals, arithmetic_overflow, unconditional_panic)]
         #[allow(unused, unused_qualifications, unreachable_pub)]
@@ -112,9 +112,9 @@ impl Lowering {
         self.refuse_with(tokens, what, "")
     }
 
-    fn refuse_with(&mut self, tokens: &dyn ToTokens, what: &str, cure: &str) -> TokenStream {
-        let colon = if cure.is_empty() { "" } else { ": " };
-        let message = format!("{what} is outside the subset that Lean can prove{colon}{cure}");
+    fn refuse_with(&mut self, tokens: &dyn ToTokens, what: &str, help: &str) -> TokenStream {
+        let colon = if help.is_empty() { "" } else { ": " };
+        let message = format!("{what} is outside the subset that Lean can prove{colon}{help}");
         self.errors.add(tokens, message);
         TokenStream::new()
     }

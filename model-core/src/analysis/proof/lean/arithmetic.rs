@@ -6,7 +6,7 @@ use super::value::Value;
 use crate::analysis::proof::integer::IntType;
 
 /// All that the plain, checked, wrapping and saturating forms of an operation are made from.
-struct Attempt {
+struct Overflowing {
     wrapped: Int,
     overflows: Bit,
     /// Whether the exact result, if it overflows, lies below the type's range.
@@ -14,7 +14,7 @@ struct Attempt {
     divides_by_zero: Bit,
 }
 
-impl Attempt {
+impl Overflowing {
     fn new(wrapped: Int, overflows: Bit, is_below: Bit) -> Self {
         Self { wrapped, overflows, is_below, divides_by_zero: FALSE }
     }
@@ -29,8 +29,8 @@ impl Circuit {
         a: Int,
         b: Int,
     ) -> (Value, Bit) {
-        let Attempt { wrapped, overflows, is_below, divides_by_zero } =
-            self.attempt(operation, a, b);
+        let Overflowing { wrapped, overflows, is_below, divides_by_zero } =
+            self.overflowing(operation, a, b);
         let fails = self.or(overflows, divides_by_zero);
         match form {
             OnOverflow::Panic => (Value::Int(wrapped), fails),
@@ -50,23 +50,23 @@ impl Circuit {
         self.select(self.is_negative(a), self.infix(self.literal(a.ty, 0), "-", a), a)
     }
 
-    fn attempt(&self, operation: Arithmetic, a: Int, b: Int) -> Attempt {
+    fn overflowing(&self, operation: Arithmetic, a: Int, b: Int) -> Overflowing {
         match operation {
             Arithmetic::Add => {
                 let overflows = self.sum_overflows("add", "+", a, b);
-                Attempt::new(self.infix(a, "+", b), overflows, self.is_negative(b))
+                Overflowing::new(self.infix(a, "+", b), overflows, self.is_negative(b))
             }
             Arithmetic::Sub => {
                 let overflows = self.sum_overflows("sub", "-", a, b);
-                Attempt::new(self.infix(a, "-", b), overflows, self.not(self.is_negative(b)))
+                Overflowing::new(self.infix(a, "-", b), overflows, self.not(self.is_negative(b)))
             }
             Arithmetic::Mul => {
                 let is_below = self.xor(self.is_negative(a), self.is_negative(b));
-                Attempt::new(self.infix(a, "*", b), self.overflows("mul", a, b), is_below)
+                Overflowing::new(self.infix(a, "*", b), self.overflows("mul", a, b), is_below)
             }
-            Arithmetic::Neg => self.attempt(Arithmetic::Sub, self.literal(a.ty, 0), a),
+            Arithmetic::Neg => self.overflowing(Arithmetic::Sub, self.literal(a.ty, 0), a),
             Arithmetic::Abs => {
-                Attempt::new(self.wrapping_abs(a), self.is(a, a.ty.min_bits()), FALSE)
+                Overflowing::new(self.wrapping_abs(a), self.is(a, a.ty.min_bits()), FALSE)
             }
             Arithmetic::Div => self.division(a, b, self.quotient(a, b)),
             Arithmetic::Rem => self.division(a, b, self.remainder(a, b)),
@@ -122,18 +122,18 @@ impl Circuit {
     }
 
     /// `MIN / -1` overflows, and Rust says the same of `MIN % -1`.
-    fn division(&self, a: Int, b: Int, wrapped: Int) -> Attempt {
+    fn division(&self, a: Int, b: Int, wrapped: Int) -> Overflowing {
         let is_extreme = self.and(self.is(a, a.ty.min_bits()), self.is(b, u128::MAX));
         let overflows = self.and(Bit::Known(a.ty.is_signed), is_extreme);
-        Attempt { wrapped, overflows, is_below: FALSE, divides_by_zero: self.is(b, 0) }
+        Overflowing { wrapped, overflows, is_below: FALSE, divides_by_zero: self.is(b, 0) }
     }
 
     /// Only the amount can overflow: lost bits do not count. Read as unsigned, a negative amount
     /// is at least 128, and so too large for every type.
-    fn shift(&self, amount: Int, ty: IntType, shifted: impl Fn(Int) -> Int) -> Attempt {
+    fn shift(&self, amount: Int, ty: IntType, shifted: impl Fn(Int) -> Int) -> Overflowing {
         let amount = self.cast(amount, IntType { is_signed: false, ..amount.ty });
         let largest = self.literal(amount.ty, (ty.width - 1).into());
         let wrapped = shifted(self.cast(self.infix(amount, "&&&", largest), ty));
-        Attempt::new(wrapped, self.less(largest, amount), FALSE)
+        Overflowing::new(wrapped, self.less(largest, amount), FALSE)
     }
 }

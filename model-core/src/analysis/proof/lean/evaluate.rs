@@ -1,4 +1,4 @@
-//! Runs a function on unknown inputs.
+//! Symbolic execution: runs a function on unknown inputs.
 //!
 //! Both sides of each branch are run. One term says for which inputs the current point is reached,
 //! and every effect (an assignment, a `return`, a panic) is made conditional on it.
@@ -12,8 +12,8 @@ use std::collections::HashMap;
 
 /// The most terms in one theorem, with every call inlined.
 pub(crate) const TERM_LIMIT: usize = 2_000;
-/// Calls can multiply without making new terms.
-const CALL_LIMIT: usize = 10_000;
+/// Nested calls can take exponential time without making new terms, so they have a limit too.
+const MAX_CALLS: usize = 10_000;
 
 pub(crate) struct Translation {
     pub(super) circuit: Circuit,
@@ -82,7 +82,7 @@ impl<'a> Frame<'a> {
     }
 
     fn value(&mut self, expr: &Expr) -> Evaluated {
-        if self.circuit.term_count() > TERM_LIMIT || self.calls.made > CALL_LIMIT {
+        if self.circuit.term_count() > TERM_LIMIT || self.calls.made > MAX_CALLS {
             return Err(Finding::TooLargeForLean);
         }
         let value = self.step(expr)?;

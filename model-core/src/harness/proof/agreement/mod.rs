@@ -1,4 +1,4 @@
-//! Holds the translation to rustc: Lean evaluates each translated function on edge values and
+//! Tests the translation against rustc: Lean evaluates each translated function on edge values and
 //! seeded samples, and must give what the real function gives, panics included.
 
 use super::lean::Lean;

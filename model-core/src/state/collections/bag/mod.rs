@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::Map;
 use super::sorted::find_entry;
-use super::traits::{collection, set_traits};
+use super::traits::{collection, into_iterator, set_traits};
 
 pub use iter::{Counts, Distinct, IntoIter, Iter};
 

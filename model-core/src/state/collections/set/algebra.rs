@@ -115,8 +115,8 @@ macro_rules! operation {
 
             fn size_hint(&self) -> (usize, Option<usize>) {
                 let ($a, $b) = (self.inner.left.len(), self.inner.right.len());
-                let (least, most) = $bounds;
-                (least, Some(most))
+                let (min, max) = $bounds;
+                (min, Some(max))
             }
         }
 

@@ -1,7 +1,7 @@
-//! One spelling for code, whatever its layout and comments.
+//! A canonical form of code, whatever its layout and comments.
 //!
 //! rustfmt changes more than white space: it adds and removes commas, braces and semicolons, and
-//! sorts imports. Digests in users' locks depend on this spelling, so it must never change.
+//! sorts imports. Digests in users' locks depend on this form, so it must never change.
 
 use crate::attributes::is_left_out_of_digests;
 use crate::tokens::is_punct;
@@ -16,8 +16,8 @@ use syn::{
     Stmt, Token, UseTree, Visibility,
 };
 
-/// Options of a marker that are no part of the code. A lock has those that matter in words.
-const RECORDED_APART: [&str; 6] = ["owner", "broken_by", "fair", "by", "locked", "crate"];
+/// Options of a marker that digests leave out. A lock records those that matter as text.
+const UNDIGESTED_OPTIONS: [&str; 6] = ["owner", "broken_by", "fair", "by", "locked", "crate"];
 
 /// A function, with the domains and premises from its marker.
 pub struct Function {
@@ -38,10 +38,10 @@ impl Function {
         // Options that do not parse are a compile error already.
         let mut options = read_options.parse2(marker_options).unwrap_or_default();
         options.sort_by(|(a, _), (b, _)| a.cmp(b));
-        options.iter_mut().for_each(|(_, value)| Layout.visit_expr_mut(value));
+        options.iter_mut().for_each(|(_, value)| Normalize.visit_expr_mut(value));
         let (mut signature, mut body) = (signature.clone(), body.clone());
-        Layout.visit_signature_mut(&mut signature);
-        Layout.visit_block_mut(&mut body);
+        Normalize.visit_signature_mut(&mut signature);
+        Normalize.visit_block_mut(&mut body);
         Self { options, attributes, signature, body }
     }
 }
@@ -62,7 +62,7 @@ fn read_options(input: ParseStream<'_>) -> syn::Result<Vec<(String, Expr)>> {
             options.push((format!("{key} in"), input.parse()?));
         } else if input.parse::<Option<Token![=]>>()?.is_some() {
             let value = input.parse()?;
-            if !RECORDED_APART.contains(&&*key) {
+            if !UNDIGESTED_OPTIONS.contains(&&*key) {
                 options.push((format!("{key} ="), value));
             }
         }
@@ -73,7 +73,7 @@ fn read_options(input: ParseStream<'_>) -> syn::Result<Vec<(String, Expr)>> {
 
 pub fn constant(constant: &ImplItemConst) -> ImplItemConst {
     let mut constant = ImplItemConst { vis: Visibility::Inherited, ..constant.clone() };
-    Layout.visit_impl_item_const_mut(&mut constant);
+    Normalize.visit_impl_item_const_mut(&mut constant);
     constant
 }
 
@@ -84,9 +84,9 @@ pub fn macro_arguments(call: &Macro) -> Option<Expr> {
 }
 
 /// Undoes the choices that a formatter makes.
-struct Layout;
+struct Normalize;
 
-impl VisitMut for Layout {
+impl VisitMut for Normalize {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         visit_mut::visit_expr_mut(self, expression);
         match expression {

@@ -137,7 +137,7 @@ impl Outside<'_> {
         }
     }
 
-    /// In a macro with a syntax of its own, only constants stand out.
+    /// In a macro with its own syntax, only constants can be recognized, by their case.
     fn note_constants(&mut self, tokens: TokenStream) {
         for token in tokens {
             match token {

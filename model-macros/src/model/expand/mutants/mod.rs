@@ -3,10 +3,10 @@
 //! The user's own methods are left alone, so an ordinary check pays nothing. The copies are
 //! `#[inline]`, so they become machine code only in a crate that calls `mutate`.
 
+mod printer;
 mod rewrite;
 mod shapes;
 mod sites;
-mod spelling;
 
 use super::enums::Enums;
 use super::{actions, allow_lints, model_generics};
@@ -58,7 +58,7 @@ pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
     let generics = model_generics(model);
     let (parameters, _, bounds) = generics.split_for_impl();
     let (self_ty, allow, users) =
-        (&model.item.self_ty, allow_lints(), allowances(&model.item.attrs));
+        (&model.item.self_ty, allow_lints(), allowed_lints(&model.item.attrs));
     let copies = quote! {
         #allow
         #(#users)*
@@ -78,10 +78,10 @@ fn action_of<'a>(model: &'a Model, method: &ImplItemFn) -> Option<&'a Action> {
 /// Whether a copy under another name is sure to compile and to do the same.
 fn can_copy(model: &Model, method: &ImplItemFn) -> bool {
     let signature = &method.sig;
-    let namesakes = methods(&model.item.items).filter(|other| other.sig.ident == signature.ident);
+    let same_name = methods(&model.item.items).filter(|other| other.sig.ident == signature.ident);
     let action = action_of(model, method);
     allow_mutation(&method.attrs)
-        && namesakes.count() == 1
+        && same_name.count() == 1
         && action.is_none_or(|action| action.is_callable)
         && (signature.constness.is_none() || action.is_some())
         && signature.asyncness.is_none()
@@ -94,20 +94,20 @@ fn copy_name(method: &Ident) -> Ident {
 }
 
 /// The user's `#[allow]`s and `#[expect]`s, all as the former.
-fn allowances(attributes: &[Attribute]) -> Vec<Attribute> {
-    let allowance = |attribute: &Attribute| match &attribute.meta {
+fn allowed_lints(attributes: &[Attribute]) -> Vec<Attribute> {
+    let as_allow = |attribute: &Attribute| match &attribute.meta {
         Meta::List(list) if list.path.is_ident("allow") || list.path.is_ident("expect") => {
             let lints = &list.tokens;
             Some(parse_quote!(#[allow(#lints)]))
         }
         _ => None,
     };
-    attributes.iter().filter_map(allowance).collect()
+    attributes.iter().filter_map(as_allow).collect()
 }
 
 fn copy_with_body(model: &Model, method: &ImplItemFn, body: Vec<Stmt>) -> TokenStream {
     let (private, call) = (model.private(), local("call"));
-    let (mut signature, allow) = (method.sig.clone(), allowances(&method.attrs));
+    let (mut signature, allow) = (method.sig.clone(), allowed_lints(&method.attrs));
     (signature.ident, signature.constness) = (copy_name(&signature.ident), None);
     // The user's braces, since their edition decides when the last temporaries are dropped.
     let mut block = syn::Block { brace_token: method.block.brace_token, stmts: body };
@@ -135,14 +135,14 @@ fn copy_action(
     rest.iter_mut().for_each(|statement| rewriter.visit_stmt_mut(statement));
     let body = Guarded { prefix, rest };
 
-    let mut changers = receiver::methods_on_mut_self(&model.item.items);
-    changers.extend(changers.iter().map(copy_name).collect::<Vec<_>>());
-    let guard = actions::guard_method(&guard_name(action), method, &body, &changers);
+    let mut mut_methods = receiver::methods_on_mut_self(&model.item.items);
+    mut_methods.extend(mut_methods.iter().map(copy_name).collect::<Vec<_>>());
+    let guard = actions::guard_method(&guard_name(action), method, &body, &mut_methods);
     let prefix = body.prefix_with(|_, guard| method.panic_at(guard, &private));
-    let prefix = receiver::with_shared_calls(prefix, &changers);
+    let prefix = receiver::with_shared_calls(prefix, &mut_methods);
     let statements = [Stmt::Item(syn::Item::Verbatim(prefix))].into_iter().chain(body.rest);
     let (copy, allow) =
-        (copy_with_body(model, function, statements.collect()), allowances(&function.attrs));
+        (copy_with_body(model, function, statements.collect()), allowed_lints(&function.attrs));
     quote! {
         #[inline]
         #(#allow)*

@@ -3,13 +3,13 @@
 //! There are no types here, so no rewrite may ask more of a type than the user's code does.
 
 use super::copy_name;
+use super::printer::{print, print_tokens};
 use super::shapes::{self, Access};
 use super::sites::Sites;
-use super::spelling::{spell, spell_tokens};
 use crate::guards::{Guard, Line};
 use crate::model::ast::Model;
 use crate::syntax::{ends_with, impl_header};
-use crate::tokens::{is_punct, local, mentions, refilled};
+use crate::tokens::{is_punct, local, mentions, with_stream};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -20,7 +20,7 @@ use syn::{
 };
 
 /// Shifting `<` writes its operands twice, so nested ones double the code at each level.
-const MOST_NESTED_COMPARISONS: usize = 4;
+const MAX_NESTED_COMPARISONS: usize = 4;
 
 pub struct Rewriter<'a, 's> {
     /// The module of the switches.
@@ -29,7 +29,7 @@ pub struct Rewriter<'a, 's> {
     copyable: &'s [&'a ImplItemFn],
     local_types: Vec<Ident>,
     sites: &'s mut Sites,
-    comparisons_around: usize,
+    comparison_depth: usize,
     /// The methods whose copies this one's copy calls.
     pub called: Vec<&'a ImplItemFn>,
 }
@@ -53,7 +53,7 @@ impl<'a, 's> Rewriter<'a, 's> {
             copyable,
             local_types: shapes::local_types(&method.block, prefix),
             sites,
-            comparisons_around: 0,
+            comparison_depth: 0,
             called: Vec::new(),
         }
     }
@@ -67,8 +67,8 @@ impl<'a, 's> Rewriter<'a, 's> {
     pub fn visit_guard(&mut self, guard: &mut Guard) {
         let binding = guard.pattern.as_ref().map(|pattern| quote!(let #pattern =));
         let site = (!guard.pattern.as_ref().is_some_and(shapes::pattern_binds)).then(|| {
-            let binding = binding.map(|binding| spell_tokens(binding) + " ").unwrap_or_default();
-            let text = format!("require!({binding}{}) dropped", spell(&guard.expression));
+            let binding = binding.map(|binding| print_tokens(binding) + " ").unwrap_or_default();
+            let text = format!("require!({binding}{}) dropped", print(&guard.expression));
             self.site(&text, guard.span)
         });
         self.visit_expr_mut(&mut guard.expression);
@@ -90,7 +90,7 @@ impl<'a, 's> Rewriter<'a, 's> {
         let is_lone_bug =
             matches!(condition, Expr::Macro(call) if ends_with(&call.mac.path, "bug"));
         let site = (!is_lone_bug && !shapes::condition_binds(condition))
-            .then(|| self.site(&format!("if {} negated", spell(condition)), keyword));
+            .then(|| self.site(&format!("if {} negated", print(condition)), keyword));
         self.visit_expr_mut(condition);
         if let Some(site) = site {
             let runtime = &self.runtime;
@@ -108,7 +108,7 @@ impl<'a, 's> Rewriter<'a, 's> {
         let access = shapes::access(&binary.left, &binary.right);
         let shifted = match binary.op {
             _ if shapes::is_constant(&binary.left) && shapes::is_constant(&binary.right) => None,
-            _ if is_ordering && self.comparisons_around >= MOST_NESTED_COMPARISONS => None,
+            _ if is_ordering && self.comparison_depth >= MAX_NESTED_COMPARISONS => None,
             BinOp::Lt(_) => Some(quote!(<=)),
             BinOp::Le(_) => Some(quote!(<)),
             BinOp::Gt(_) => Some(quote!(>=)),
@@ -122,14 +122,14 @@ impl<'a, 's> Rewriter<'a, 's> {
             _ => None,
         };
         let site = shifted.as_ref().map(|shifted| {
-            let before = spell(&Expr::Binary(binary.clone()));
-            let text = format!("{before} shifted to {}", spell_tokens(shifted.clone()));
+            let before = print(&Expr::Binary(binary.clone()));
+            let text = format!("{before} shifted to {}", print_tokens(shifted.clone()));
             self.site(&text, binary.op.span())
         });
-        self.comparisons_around += usize::from(is_ordering);
+        self.comparison_depth += usize::from(is_ordering);
         self.visit_expr_mut(&mut binary.left);
         self.visit_expr_mut(&mut binary.right);
-        self.comparisons_around -= usize::from(is_ordering);
+        self.comparison_depth -= usize::from(is_ordering);
 
         let (site, runtime) = (site?, &self.runtime);
         let ExprBinary { left, op, right, .. } = &*binary;
@@ -146,7 +146,7 @@ impl<'a, 's> Rewriter<'a, 's> {
             _ if is_ordering => quote! {
                 (if #runtime::is_switched(#site) { (#left) #shifted (#right) } else { #binary })
             },
-            (_, Some(Access::Again)) => quote!(({
+            (_, Some(Access::Repeatable)) => quote!(({
                 #left #op #operand;
                 if #runtime::is_switched(#site) { #runtime::shifted_at(#site, #adds, &mut #left); }
             })),
@@ -155,7 +155,7 @@ impl<'a, 's> Rewriter<'a, 's> {
     }
 
     /// Lets a loop that a variant has made endless be stopped.
-    fn count_turns(&self, body: &mut Block) {
+    fn count_iterations(&self, body: &mut Block) {
         let runtime = &self.runtime;
         body.stmts.insert(0, Stmt::Item(Item::Verbatim(quote!(#runtime::count_work();))));
     }
@@ -201,7 +201,7 @@ impl<'a, 's> Rewriter<'a, 's> {
                 _ => None,
             };
             let inside = bug.unwrap_or_else(|| self.visit_tokens(group.stream()));
-            done.push(refilled(&group, inside));
+            done.push(with_stream(&group, inside));
         }
         done.into_iter().collect()
     }
@@ -246,9 +246,9 @@ impl VisitMut for Rewriter<'_, '_> {
             }
             Expr::Const(_) => return,
             Expr::Repeat(array) => return self.visit_expr_mut(&mut array.expr),
-            Expr::ForLoop(repeated) => self.count_turns(&mut repeated.body),
-            Expr::Loop(repeated) => self.count_turns(&mut repeated.body),
-            Expr::While(repeated) => self.count_turns(&mut repeated.body),
+            Expr::ForLoop(repeated) => self.count_iterations(&mut repeated.body),
+            Expr::Loop(repeated) => self.count_iterations(&mut repeated.body),
+            Expr::While(repeated) => self.count_iterations(&mut repeated.body),
             Expr::MethodCall(call) if shapes::is_self(&call.receiver) => {
                 self.redirect(&mut call.method, true);
             }

@@ -34,12 +34,12 @@ pub fn is_constant(expression: &Expr) -> bool {
     })
 }
 
-/// How the left side of `+=` or `-=` can be got at.
+/// How the left side of `+=` or `-=` can be accessed.
 pub enum Access {
     /// Naming it a second time has no effect.
-    Again,
+    Repeatable,
     /// It can be borrowed where it stands.
-    InPassing,
+    BorrowOnce,
 }
 
 pub fn access(place: &Expr, operand: &Expr) -> Option<Access> {
@@ -60,11 +60,11 @@ pub fn access(place: &Expr, operand: &Expr) -> Option<Access> {
         )
     });
     if is_plain {
-        return Some(Access::Again);
+        return Some(Access::Repeatable);
     }
     // `+=` lets its right side read what it has borrowed, and a written `&mut` does not.
     let is_read = root(place).is_some_and(|root| mentions(operand, &|name| name == root));
-    (!is_read).then_some(Access::InPassing)
+    (!is_read).then_some(Access::BorrowOnce)
 }
 
 /// The variable that a place is part of, unless it is reached through a call.

@@ -8,7 +8,7 @@ use quote::quote;
 pub struct Sites(Vec<Site>);
 
 struct Site {
-    /// Without what tells it from others that read alike.
+    /// Without the `(#2)` that is added where two sites have the same text.
     text: String,
     bug: Option<String>,
     span: Span,
@@ -23,7 +23,7 @@ impl Sites {
     /// All uses of one name are one bug.
     pub fn add_bug(&mut self, name: String, span: Span) -> usize {
         self.0.iter().position(|site| site.bug.as_ref() == Some(&name)).unwrap_or_else(|| {
-            let text = format!("bug!(\"{}\")", super::spelling::escaped(&name));
+            let text = format!("bug!(\"{}\")", super::printer::escaped(&name));
             self.0.push(Site { text, bug: Some(name), span });
             self.0.len() - 1
         })

@@ -8,7 +8,7 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Stmt};
 
-/// Longest first. The compiler's own note of which marks touch follows the user's spacing.
+/// Longest first. `Spacing::Joint` is no help, since it follows the user's spacing.
 const OPERATORS: [&str; 23] = [
     "..=", "<<=", ">>=", "::", "..", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=",
     "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>",
@@ -17,13 +17,13 @@ const OPERATORS: [&str; 23] = [
 const KEYWORDS: [&str; 12] =
     ["as", "break", "else", "for", "if", "in", "let", "match", "move", "mut", "return", "while"];
 
-pub fn spell(expression: &Expr) -> String {
+pub fn print(expression: &Expr) -> String {
     let mut expression = expression.clone();
-    Unformat.visit_expr_mut(&mut expression);
-    spell_tokens(expression.into_token_stream())
+    Normalize.visit_expr_mut(&mut expression);
+    print_tokens(expression.into_token_stream())
 }
 
-pub fn spell_tokens(tokens: TokenStream) -> String {
+pub fn print_tokens(tokens: TokenStream) -> String {
     let flat = flatten(tokens);
     let mut line = Line::default();
     let mut rest = &flat[..];
@@ -32,7 +32,7 @@ pub fn spell_tokens(tokens: TokenStream) -> String {
         match first {
             TokenTree::Ident(word) => line.word(&word.to_string()),
             TokenTree::Literal(literal) => line.word(&literal_text(literal)),
-            TokenTree::Group(group) => line.group(group.delimiter(), &spell_tokens(group.stream())),
+            TokenTree::Group(group) => line.group(group.delimiter(), &print_tokens(group.stream())),
             TokenTree::Punct(_) => {
                 let marks = rest.iter().take(3).map_while(|token| match token {
                     TokenTree::Punct(mark) => Some(mark.as_char()),
@@ -70,7 +70,7 @@ fn literal_text(literal: &proc_macro2::Literal) -> String {
 #[derive(Default)]
 struct Line {
     text: String,
-    /// Whether what comes next may be set apart.
+    /// Whether what comes next may have a space before it.
     wants_space: bool,
     /// Whether an operator here would have a left side.
     is_after_value: bool,
@@ -137,9 +137,9 @@ impl Line {
 }
 
 /// Takes out the braces, commas and bars that rustfmt adds or removes as lines get longer.
-struct Unformat;
+struct Normalize;
 
-impl Unformat {
+impl Normalize {
     fn unwrap(body: &mut Expr) {
         while let Expr::Block(syn::ExprBlock { label: None, block, .. }) = body {
             *body = match &block.stmts[..] {
@@ -153,7 +153,7 @@ impl Unformat {
     }
 }
 
-impl VisitMut for Unformat {
+impl VisitMut for Normalize {
     fn visit_expr_closure_mut(&mut self, closure: &mut syn::ExprClosure) {
         Self::unwrap(&mut closure.body);
         visit_mut::visit_expr_closure_mut(self, closure);
@@ -184,8 +184,8 @@ impl VisitMut for Unformat {
 
 #[cfg(test)]
 mod tests {
-    fn spell(code: &str) -> String {
-        super::spell(&syn::parse_str(code).unwrap())
+    fn print(code: &str) -> String {
+        super::print(&syn::parse_str(code).unwrap())
     }
 
     #[test]
@@ -200,7 +200,7 @@ mod tests {
             "if a { 1 } else { f(x, y) }",
             "self.slot.unwrap_or_else(|| Point { x: 1 })",
         ] {
-            assert_eq!(spell(code), code);
+            assert_eq!(print(code), code);
         }
     }
 
@@ -216,8 +216,8 @@ mod tests {
             ("m!(a=-1,&&b)", "m!(a = -1, & &b,)"),
             ("s == \"a\\\n    b\"", "s == \"ab\""),
         ] {
-            assert_eq!(spell(one), spell(other));
+            assert_eq!(print(one), print(other));
         }
-        assert_eq!(spell("s == \"a\nb\""), r#"s == "a\nb""#);
+        assert_eq!(print("s == \"a\nb\""), r#"s == "a\nb""#);
     }
 }

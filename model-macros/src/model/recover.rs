@@ -1,6 +1,6 @@
 //! Input that needs care before it is parsed: pieces from `macro_rules!`, and half-typed code.
 
-use crate::tokens::refilled;
+use crate::tokens::with_stream;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
@@ -15,18 +15,18 @@ pub fn parenthesize_fragments(tokens: TokenStream) -> TokenStream {
     if !has_fragment(&tokens) {
         return tokens;
     }
-    let mend = |token| match token {
+    let parenthesize = |token| match token {
         TokenTree::Group(group) => {
             let inside = parenthesize_fragments(group.stream());
             if group.delimiter() == Delimiter::None && has_operator(&inside) {
                 Group::new(Delimiter::Parenthesis, inside).into()
             } else {
-                refilled(&group, inside)
+                with_stream(&group, inside)
             }
         }
         other => other,
     };
-    tokens.into_iter().map(mend).collect()
+    tokens.into_iter().map(parenthesize).collect()
 }
 
 fn has_fragment(tokens: &TokenStream) -> bool {
@@ -58,11 +58,11 @@ fn with_broken_bodies(tokens: TokenStream) -> Option<Item> {
                 && Block::parse_within.parse2(body.stream()).is_err() =>
         {
             broken.push(body.stream());
-            refilled(&body, quote!(__broken!();))
+            with_stream(&body, quote!(__broken!();))
         }
         other => other,
     };
-    head.push(refilled(&items, items.stream().into_iter().map(set_aside).collect()));
+    head.push(with_stream(&items, items.stream().into_iter().map(set_aside).collect()));
     let mut block: syn::ItemImpl = syn::parse2(head.into_iter().collect()).ok()?;
     let mut broken = broken.into_iter();
     for item in &mut block.items {

@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, BuildHasherDefault};
 
 /// A value is "written" to this once in each round. Ids read as their colours, not their numbers.
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct Colouring {
     /// In the order first met.
     pub ids: Vec<Id>,
     colours: Vec<u64>,
@@ -28,7 +28,7 @@ struct OpenSet {
     first_occurrence: usize,
 }
 
-impl Outline {
+impl Colouring {
     pub fn start_round(&mut self, colours: &[u64]) {
         self.colours.copy_from_slice(colours);
         self.hash = 0;
@@ -37,14 +37,14 @@ impl Outline {
     /// Each id's new colour: its old one, with everywhere that it occurs.
     pub fn finish_round(&mut self) -> Vec<u64> {
         let mut colours: Vec<_> = self.colours.iter().map(|&colour| combine(colour, 0)).collect();
-        for (id, surroundings) in self.occurrences.drain(..) {
-            colours[id] = colours[id].wrapping_add(surroundings);
+        for (id, context) in self.occurrences.drain(..) {
+            colours[id] = colours[id].wrapping_add(context);
         }
         colours
     }
 }
 
-impl Writer for Outline {
+impl Writer for Colouring {
     const TAKES_PACKED: bool = false;
 
     #[inline]
@@ -84,8 +84,8 @@ impl Writer for Outline {
 
     fn end_member(&mut self) {
         let set = self.open_sets.last_mut().expect("a member is in a set");
-        for (_, surroundings) in &mut self.occurrences[set.first_occurrence..] {
-            *surroundings = combine(*surroundings, self.hash);
+        for (_, context) in &mut self.occurrences[set.first_occurrence..] {
+            *context = combine(*context, self.hash);
         }
         set.first_occurrence = self.occurrences.len();
         set.members = set.members.wrapping_add(combine(self.hash, 0));
