@@ -72,6 +72,7 @@ fn domains_premises_and_types_count_but_owners_and_order_do_not() {
     assert_ne!(plain, digest("#[invariant(c in 0..2)]", "u8"));
     assert_ne!(plain, digest("#[invariant(c in 0..2, when = a)]", "i8"));
     assert_ne!(plain, digest("#[skip] #[invariant(c in 0..2, when = a)]", "u8"));
+    assert_ne!(plain, digest("#[deprecated] #[invariant(c in 0..2, when = a)]", "u8"));
 }
 
 #[test]
