@@ -2,17 +2,18 @@
 
 use crate::cargo::TestRun;
 use crate::output::{Output, changes_json, direction_json};
-use crate::receipts::{self, Receipt, Verdict};
+use crate::receipts::{self, Check};
 use crate::workspace::{LockId, Workspace};
 use anyhow::Result;
-use model_core::__cli::{Change, FormatError, Lock, changes};
+use model_core::__cli::{Change, FormatError, Lock, Receipt, changes, severity};
+use model_core::Verdict;
 use serde_json::{Value as Json, json};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Audit {
     pub workspace: Workspace,
     pub have_tests_passed: bool,
-    pub receipts: Vec<Receipt>,
+    pub receipts: Vec<Check>,
     pub locks: BTreeMap<LockId, Finding>,
 }
 
@@ -46,8 +47,7 @@ impl Audit {
         let ids: BTreeSet<_> =
             stored.keys().cloned().chain(receipts.iter().filter_map(lock_of)).collect();
         let finding = |id: LockId| {
-            let users: Vec<_> =
-                receipts.iter().filter(|it| lock_of(it).as_ref() == Some(&id)).collect();
+            let users = users_of(&id, &receipts);
             let finding = Finding::new(&id.name, stored.remove(&id).transpose(), &users);
             (id, finding)
         };
@@ -87,17 +87,18 @@ impl Audit {
                 "changes": changes_json(&finding.changes),
             })
         };
-        let check = |receipt: &Receipt| {
-            let is_agreed = lock_of(receipt).is_none_or(|id| self.locks[&id].agrees());
+        let check = |check @ (package, receipt): &Check| {
+            let is_agreed = lock_of(check).is_none_or(|id| self.locks[&id].agrees());
+            let stands = is_agreed || receipt.verdict == Verdict::Broken;
             json!({
-                "package": receipt.package,
+                "package": package,
                 "name": receipt.name,
                 "test": receipt.test,
                 "source": receipt.source,
                 "lock": receipt.lock.as_ref().map(|lock| &lock.name),
-                "verdict": if is_agreed { receipt.verdict } else { receipt.verdict.max(Verdict::Invalid) },
+                "verdict": Json::from(if stands { receipt.verdict } else { Verdict::Invalid }),
                 "overflow_checks": receipt.overflow_checks,
-                "rules": receipt.rules,
+                "rules": Json::from(receipt.rules.clone()),
                 "report": receipt.report,
             })
         };
@@ -109,8 +110,12 @@ impl Audit {
     }
 }
 
-pub fn lock_of(receipt: &Receipt) -> Option<LockId> {
-    Some(LockId { package: receipt.package.clone(), name: receipt.lock.as_ref()?.name.clone() })
+fn lock_of((package, receipt): &Check) -> Option<LockId> {
+    Some(LockId { package: package.clone(), name: receipt.lock.as_ref()?.name.clone() })
+}
+
+pub fn users_of<'a>(lock: &LockId, checks: &'a [Check]) -> Vec<&'a Receipt> {
+    checks.iter().filter(|it| lock_of(it).as_ref() == Some(lock)).map(|(_, it)| it).collect()
 }
 
 impl Finding {
@@ -123,7 +128,8 @@ impl Finding {
         };
         let both = stored.as_ref().zip(proposed.as_ref());
         let changes = both.map(|(old, new)| changes(old, new)).unwrap_or_default();
-        let has_failed = users.iter().any(|receipt| !receipt.verdict.passes());
+        let has_failed =
+            users.iter().any(|receipt| severity(receipt.verdict) > severity(Verdict::Sampled));
         let status = match (&stored, &proposed) {
             (_, None) => Status::NotRun,
             _ if has_failed => Status::Failed,
@@ -207,7 +213,7 @@ mod tests {
 
     fn receipt(line: u32, verdict: &str) -> Receipt {
         let receipt = json!({
-            "name": "Shop", "source": format!("a.rs:{line}"), "column": 1, "verdict": verdict,
+            "version": 1, "root": "", "name": "Shop", "source": format!("a.rs:{line}"), "column": 1, "verdict": verdict,
             "lock": { "name": "shop", "text": LOCK }, "rules": [], "report": "", "overflow_checks": true,
         });
         serde_json::from_value(receipt).unwrap()

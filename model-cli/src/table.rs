@@ -1,8 +1,7 @@
 //! The table of all rules and their verdicts.
 
-use crate::audit::{Audit, Finding, Status, lock_of};
-use crate::receipts::Receipt;
-use model_core::__cli::{Lock, printable};
+use crate::audit::{Audit, Finding, Status, users_of};
+use model_core::__cli::{Lock, Receipt, label, printable, severity};
 use std::collections::HashSet;
 
 type Row = [String; 5];
@@ -10,15 +9,14 @@ type Row = [String; 5];
 /// Checks without a lock come first, so that what is locked is nearest the end of a log.
 pub fn lines(audit: &Audit) -> Vec<String> {
     let mut rows = vec![["verdict", "check", "rule", "sentence", "source"].map(str::to_owned)];
-    for receipt in audit.receipts.iter().filter(|receipt| receipt.lock.is_none()) {
+    for (_, receipt) in audit.receipts.iter().filter(|(_, receipt)| receipt.lock.is_none()) {
         rows.extend(rows_of(receipt, &format!("{} (no lock)", receipt.name)));
     }
     for (id, finding) in &audit.locks {
         let is_ambiguous = audit.locks.keys().any(|other| other.name == id.name && other != id);
         let package = if is_ambiguous { format!("{}/", id.package) } else { String::new() };
         let check = format!("{package}{}{}", id.name, remark(finding));
-        let users: Vec<_> =
-            audit.receipts.iter().filter(|it| lock_of(it).as_ref() == Some(id)).collect();
+        let users = users_of(id, &audit.receipts);
         rows.extend(users.iter().flat_map(|receipt| rows_of(receipt, &check)));
 
         let absent = if users.is_empty() { "NOT RUN" } else { "GONE" };
@@ -54,12 +52,12 @@ fn rows_of(receipt: &Receipt, check: &str) -> Vec<Row> {
         let note = rule.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
         let (sentence, source) = (rule.sentence.clone() + &note, rule.source.as_deref());
         let cells =
-            [rule.verdict.label(), check, &rule.name, &sentence, source.unwrap_or(&receipt.source)];
+            [label(rule.verdict), check, &rule.name, &sentence, source.unwrap_or(&receipt.source)];
         rows.push(cells.map(str::to_owned));
     }
     // An action that is never enabled, say, spoils the check but none of its rules.
-    if receipt.rules.iter().all(|rule| rule.verdict < receipt.verdict) {
-        rows.push([receipt.verdict.label(), check, WHOLE, "", &receipt.source].map(str::to_owned));
+    if receipt.rules.iter().all(|rule| severity(rule.verdict) < severity(receipt.verdict)) {
+        rows.push([label(receipt.verdict), check, WHOLE, "", &receipt.source].map(str::to_owned));
     }
     rows
 }
@@ -88,7 +86,7 @@ mod tests {
 
     fn table(verdict: &str, rules: serde_json::Value) -> Vec<String> {
         let receipt = json!({
-            "name": "Shop", "source": "a.rs:1", "column": 1, "verdict": verdict,
+            "version": 1, "root": "", "name": "Shop", "source": "a.rs:1", "column": 1, "verdict": verdict,
             "rules": rules, "report": "", "overflow_checks": true,
         });
         aligned(&rows_of(&serde_json::from_value(receipt).unwrap(), "shop"))

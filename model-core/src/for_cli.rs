@@ -1,19 +1,23 @@
 //! What `cargo model` shares with the library. None of it is public API.
 
-pub use crate::harness::lock::compare::{Change, Direction, changes};
-pub use crate::harness::lock::contents::Lock;
-pub use crate::harness::lock::format::FormatError;
-pub use crate::harness::lock::store::{EXTENSION, FOLDER, read_lock, write_lock};
-pub use crate::harness::receipt::{RECEIPT_VERSION, RECEIPTS_VARIABLE};
+use crate::Verdict;
 
-pub fn is_ci() -> bool {
-    crate::harness::env::is_ci()
-}
-
-pub fn printable(text: &str) -> String {
-    crate::render::words::printable(text)
-}
+pub use crate::report::words::printable;
+pub use crate::run::env::is_ci;
+pub use crate::run::lock::compare::{Change, Direction, changes};
+pub use crate::run::lock::contents::Lock;
+pub use crate::run::lock::format::FormatError;
+pub use crate::run::lock::store::{EXTENSION, FOLDER, read_lock, write_lock};
+pub use crate::run::receipt::{LockNote, RECEIPT_VERSION, RECEIPTS_VARIABLE, Receipt, Rule};
 
 pub fn count(n: usize, noun: &str) -> String {
-    crate::render::words::count(n as u64, noun)
+    crate::report::words::count(n as u64, noun)
+}
+
+pub fn severity(verdict: Verdict) -> u8 {
+    verdict.severity()
+}
+
+pub fn label(verdict: Verdict) -> &'static str {
+    crate::report::page::label(verdict).0
 }

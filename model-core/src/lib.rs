@@ -56,14 +56,16 @@
 #[cfg(test)]
 extern crate self as model_core;
 
-mod analysis;
-mod harness;
+mod checks;
+mod explore;
 mod macros;
 mod model;
-mod render;
-mod search;
+mod report;
+#[doc(hidden)]
+mod run;
 mod state;
 pub mod tasks;
+pub mod threads;
 
 #[doc(hidden)]
 #[path = "plumbing.rs"]
@@ -73,12 +75,11 @@ pub mod __private;
 #[path = "for_cli.rs"]
 pub mod __cli;
 
-pub use analysis::conformance::{DrivenBy, Traces};
-pub use harness::checker::{Checker, verify};
-pub use harness::conformance::{Conformance, ConformanceReport, conform};
-pub use harness::graph::Graph;
-pub use harness::mutation::MutationReport;
-pub use harness::report::Report;
+pub use checks::conformance::{Conformance, ConformanceReport, DrivenBy, Traces, conform};
+pub use checks::exhaustive::{Checker, Report};
+pub use checks::mutation::MutationReport;
+pub use checks::pictures::Graph;
+pub use checks::verify;
 pub use model::description::Description;
 pub use model::replay::{ReplayError, replay};
 pub use model::trace::Trace;
@@ -171,16 +172,6 @@ pub use model_macros::provable;
 /// The iterators and entries of [`Set`], [`Map`] and [`Bag`].
 pub mod collections {
     pub use crate::state::collections::{bag, map, set};
-}
-
-/// Holds concurrent code to a model: forces a counterexample on real threads, and checks
-/// linearizability.
-pub mod threads {
-    pub use crate::analysis::linearizability::history::History;
-    pub use crate::harness::linearizability::report::LinearizabilityReport;
-    #[cfg(feature = "shuttle")]
-    pub use crate::harness::linearizability::schedules::Linearizability;
-    pub use crate::harness::pause::{Threads, pause};
 }
 
 /// The atomics, locks and channels for code that [`threads::Linearizability`] checks.

@@ -1,6 +1,6 @@
 //! What the macros call. None of it is public API.
 
-pub use crate::harness::proof::plumbing as proof;
+pub use crate::checks::proof::plumbing as proof;
 pub use crate::model::call::display_action;
 pub use crate::model::cases::{Cases, Instances, Probe};
 pub use crate::model::code::Code;

@@ -15,7 +15,7 @@ pub fn run(tests: &TestRun, output: Output) -> Result<Exit> {
     let lines = [audit.explanations(), table::lines(&audit)].concat();
     output.result(exit, &lines, audit.json());
 
-    if audit.receipts.iter().any(|receipt| !receipt.overflow_checks) {
+    if audit.receipts.iter().any(|(_, receipt)| !receipt.overflow_checks) {
         tell(
             "warning: this build has no overflow checks; add `overflow-checks = true` to its profile",
         );

@@ -45,6 +45,15 @@ pub enum Fairness {
     Strong,
 }
 
+impl Fairness {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Weak => "weak",
+            Self::Strong => "strong",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct RuleInfo {
     pub label: Label,
@@ -80,12 +89,26 @@ impl RuleKind {
     pub(crate) fn is_liveness(self) -> bool {
         matches!(self, Self::Eventually | Self::AlwaysEventually | Self::EventuallyAlways)
     }
+
+    /// Whether it is about whole runs or the whole graph, and so cannot be judged step by step.
+    pub(crate) fn needs_search(self) -> bool {
+        self.is_liveness() || self == Self::Reachable
+    }
 }
 
 impl ModelInfo {
     /// The positions of the rules of one kind.
     pub fn rules_of(&self, kind: RuleKind) -> Vec<usize> {
         (0..self.rules.len()).filter(|&rule| self.rules[rule].kind == kind).collect()
+    }
+
+    /// The positions of the rules that get a verdict.
+    pub fn claims(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.rules.len()).filter(|&rule| self.rules[rule].kind.is_claim())
+    }
+
+    pub fn action_label(&self, name: &str) -> Option<&Label> {
+        self.actions.iter().map(|action| &action.label).find(|label| label.name == name)
     }
 
     pub fn has_fairness(&self) -> bool {

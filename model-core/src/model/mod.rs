@@ -10,7 +10,6 @@ pub(crate) mod description;
 pub(crate) mod info;
 #[doc(hidden)]
 pub(crate) mod mutants;
-pub(crate) mod objection;
 pub(crate) mod panics;
 #[doc(hidden)]
 pub(crate) mod refinement;

@@ -75,3 +75,14 @@ fn describe(payload: Box<dyn Any + Send>) -> Panic {
     };
     Panic { message, location: LOCATION.take() }
 }
+
+/// Whether an overflow panics. `add` must be compiled in the user's crate, since a profile can
+/// differ between crates.
+pub(crate) fn has_overflow_checks(add: fn(u8, u8) -> u8) -> bool {
+    if cfg!(panic = "unwind") {
+        catch(|| std::hint::black_box(add)(u8::MAX, 1)).is_err()
+    } else {
+        // The probe would abort the process, so go by the usual profiles.
+        cfg!(debug_assertions)
+    }
+}

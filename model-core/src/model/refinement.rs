@@ -28,8 +28,6 @@ pub struct AbstractModel(pub(crate) std::sync::Arc<super::info::ModelInfo>);
 
 /// A mapping from `M` to an abstract model, without that model's type.
 pub trait Refinement<M> {
-    /// The abstract model's name, and whether it assumes fairness.
-    fn target(&self) -> (&'static str, bool);
     fn abstract_model(&self) -> AbstractModel;
     fn may_start(&self, state: &M) -> bool;
     fn image_of_step(&self, state: &M, next: &M) -> Image;
@@ -50,11 +48,6 @@ pub fn refinement<M: 'static, A: Model>(
 }
 
 impl<M, A: Model> Refinement<M> for Mapping<M, A> {
-    fn target(&self) -> (&'static str, bool) {
-        let info = Description::<A>::of_model().info;
-        (info.name, info.has_fairness())
-    }
-
     fn abstract_model(&self) -> AbstractModel {
         AbstractModel(Description::<A>::of_model().info)
     }

@@ -3,7 +3,7 @@
 use super::description::Description;
 use super::info::ModelInfo;
 use super::panics::{self, Panic};
-use super::steps::{Attempt, attempt};
+use super::steps::{Attempt, GO_ON, attempt, candidates};
 use super::trace::Trace;
 use super::{Flow, Model};
 use crate::state::Codec;
@@ -67,11 +67,11 @@ fn action_called<M: Model>(info: &ModelInfo, state: &M, text: &str) -> Result<M:
         if is_new && without_spaces(&info.call(&action).to_string()) == wanted {
             matches.push(action);
         }
-        Flow::Continue(())
+        GO_ON
     };
     for (kind, action) in info.actions.iter().enumerate() {
         if without_spaces(action.label.name) == name {
-            panic = panics::catch(|| M::candidates(state, kind, &mut note_match)).err();
+            panic = candidates(state, kind, &mut note_match).err();
         }
     }
     // A search takes the steps that a domain lists before it panics.
@@ -91,21 +91,21 @@ fn is_disabled<M: Model>(state: &M, action: &M::Action) -> bool {
     matches!(panics::catch(|| M::failed_guard(state, action)), Ok(Some(_)))
 }
 
-const MOST_LISTED: usize = 30;
+const MAX_LISTED: usize = 30;
 
 fn enabled_calls<M: Model>(info: &ModelInfo, state: &M) -> Vec<String> {
     let mut calls = Vec::new();
     let mut note = |action| {
-        if calls.len() == MOST_LISTED {
+        if calls.len() == MAX_LISTED {
             calls.push("…".to_owned());
-        } else if calls.len() < MOST_LISTED && !is_disabled(state, &action) {
+        } else if calls.len() < MAX_LISTED && !is_disabled(state, &action) {
             calls.push(info.call(&action).to_string());
         }
-        if calls.len() > MOST_LISTED { Flow::Break(()) } else { Flow::Continue(()) }
+        if calls.len() > MAX_LISTED { Flow::Break(()) } else { GO_ON }
     };
     for kind in 0..info.actions.len() {
         // A domain that panics offers no more.
-        let _ = panics::catch(|| M::candidates(state, kind, &mut note));
+        let _ = candidates(state, kind, &mut note);
     }
     calls
 }

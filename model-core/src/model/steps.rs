@@ -1,4 +1,4 @@
-//! Takes steps the plain way: on a copy, one at a time, catching panics.
+//! Lists and takes steps the plain way: on a copy, one at a time, catching panics.
 //!
 //! Everything but the search's inner loop goes through here, and so vouches for that loop.
 
@@ -8,18 +8,14 @@ use super::panics::{self, Panic};
 use super::{Flow, Model};
 use crate::state::Codec;
 
+#[derive(Clone)]
 pub(crate) struct Step<M: Model> {
     pub action: M::Action,
     pub output: M::Output,
     pub next: M,
 }
 
-impl<M: Model> Clone for Step<M> {
-    fn clone(&self) -> Self {
-        Self { action: self.action.clone(), output: self.output.clone(), next: self.next.clone() }
-    }
-}
-
+#[derive(Clone)]
 pub(crate) enum Attempt<M: Model> {
     Taken(Step<M>),
     Disabled {
@@ -54,27 +50,39 @@ pub(crate) fn attempt<M: Model>(state: &M, action: M::Action) -> Attempt<M> {
     }
 }
 
-/// Tries every action with every list of arguments, in the order written.
-pub(crate) fn attempt_all<M: Model>(state: &M, visit: &mut dyn FnMut(Attempt<M>) -> Flow) -> Flow {
-    for kind in 0..M::Action::VARIANT_COUNT {
-        let mut try_one = |action| visit(attempt(state, action));
-        match panics::catch(|| M::candidates(state, kind, &mut try_one)) {
-            Ok(flow) => flow?,
-            Err(panic) => visit(Attempt::DomainPanicked { kind, panic })?,
-        }
-    }
-    Flow::Continue(())
+/// Visits the action at position `kind` with each list of arguments, enabled or not.
+pub(crate) fn candidates<M: Model>(
+    state: &M,
+    kind: usize,
+    visit: &mut dyn FnMut(M::Action) -> Flow,
+) -> Result<Flow, Panic> {
+    panics::catch(|| M::candidates(state, kind, visit))
 }
 
-/// The first thing that `pick` makes of an attempt.
+/// Whether the arguments are in their domains.
+pub(crate) fn is_candidate<M: Model>(state: &M, action: &M::Action) -> Result<bool, Panic> {
+    let mut stop_at_it = |it: M::Action| if it.same(action) { Flow::Break(()) } else { GO_ON };
+    candidates(state, action.variant_index(), &mut stop_at_it).map(|flow| flow.is_break())
+}
+
+pub(crate) const GO_ON: Flow = Flow::Continue(());
+
+fn visit_attempts<M: Model>(state: &M, visit: &mut dyn FnMut(Attempt<M>) -> Flow) -> Flow {
+    (0..M::Action::VARIANT_COUNT).try_for_each(|kind| {
+        candidates(state, kind, &mut |action| visit(attempt(state, action)))
+            .unwrap_or_else(|panic| visit(Attempt::DomainPanicked { kind, panic }))
+    })
+}
+
+/// Tries every action with every list of arguments, in the order written, until `pick` has a result.
 pub(crate) fn find_attempt<M: Model, T>(
     state: &M,
     mut pick: impl FnMut(Attempt<M>) -> Option<T>,
 ) -> Option<T> {
     let mut found = None;
-    let _ = attempt_all(state, &mut |attempt| {
+    let _ = visit_attempts(state, &mut |attempt| {
         found = pick(attempt);
-        if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) }
+        if found.is_some() { Flow::Break(()) } else { GO_ON }
     });
     found
 }
@@ -82,11 +90,11 @@ pub(crate) fn find_attempt<M: Model, T>(
 /// The steps that are enabled and do not panic.
 pub(crate) fn steps_from<M: Model>(state: &M) -> Vec<Step<M>> {
     let mut steps = Vec::new();
-    let _ = attempt_all(state, &mut |attempt| {
+    find_attempt(state, |attempt| {
         if let Attempt::Taken(step) = attempt {
             steps.push(step);
         }
-        Flow::Continue(())
+        None::<()>
     });
     steps
 }
@@ -99,7 +107,7 @@ pub fn enabled_actions<M: Model>(state: &M) -> Vec<M::Action> {
             if M::failed_guard(state, &action).is_none() {
                 actions.push(action);
             }
-            Flow::Continue(())
+            GO_ON
         });
     }
     actions

@@ -3,7 +3,7 @@
 use super::Model;
 use super::call::Call;
 use super::info::ModelInfo;
-use super::steps::Step;
+use super::steps::{Attempt, Step};
 use crate::state::Codec;
 use crate::state::value::Value;
 use std::sync::Arc;
@@ -59,6 +59,20 @@ impl<M: Model> Trace<M> {
         self.loop_start
     }
 
+    /// Adds a step that was taken or that panicked.
+    pub(crate) fn push(&mut self, attempt: Attempt<M>) {
+        match attempt {
+            Attempt::Taken(step) => self.steps.push(step),
+            Attempt::Panicked { action, .. } => self.panicking_step = Some(action),
+            Attempt::Disabled { .. } | Attempt::DomainPanicked { .. } => {}
+        }
+    }
+
+    /// Each step as `replay` takes it.
+    pub(crate) fn calls(&self) -> Vec<String> {
+        self.actions().map(|action| self.info.call(action).to_string()).collect()
+    }
+
     pub(crate) fn state_after(&self, steps: usize) -> &M {
         steps.checked_sub(1).map_or(&self.start, |last| &self.steps[last].next)
     }
@@ -77,7 +91,8 @@ impl<M: Model> Clone for Trace<M> {
 }
 
 /// A trace without its type, so that what shows it is compiled once.
-pub(crate) trait Story {
+pub(crate) trait AnyTrace {
+    fn info(&self) -> &ModelInfo;
     fn step_count(&self) -> usize;
     fn call(&self, step: usize) -> Call;
     /// `None` after a step that panicked.
@@ -87,7 +102,15 @@ pub(crate) trait Story {
     fn repeats_from(&self) -> Option<usize>;
 }
 
-impl<M: Model> Story for Trace<M> {
+pub(crate) fn erased<M: Model>(traces: &[Trace<M>]) -> Vec<&dyn AnyTrace> {
+    traces.iter().map(|trace| trace as &dyn AnyTrace).collect()
+}
+
+impl<M: Model> AnyTrace for Trace<M> {
+    fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
     fn step_count(&self) -> usize {
         self.len()
     }

@@ -2,6 +2,7 @@ use std::fmt;
 
 /// What a check found, for one rule or as a whole. Only [`Holds`](Self::Holds) is a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "__cli", derive(serde::Deserialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Verdict {
     /// The search finished, and every rule held.
@@ -17,16 +18,24 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The verdict of two checks taken together.
-    pub(crate) fn and(self, other: Self) -> Self {
-        let weight = |verdict| match verdict {
+    /// Of two verdicts, the more severe takes precedence.
+    pub(crate) fn severity(self) -> u8 {
+        match self {
             Self::Holds => 0,
             Self::Sampled => 1,
             Self::Incomplete => 2,
             Self::Invalid => 3,
             Self::Broken => 4,
-        };
-        if weight(other) > weight(self) { other } else { self }
+        }
+    }
+
+    /// The verdict of two checks taken together.
+    pub(crate) fn and(self, other: Self) -> Self {
+        if other.severity() > self.severity() { other } else { self }
+    }
+
+    pub(crate) fn passes(self) -> bool {
+        matches!(self, Self::Holds | Self::Sampled)
     }
 }
 

@@ -1,0 +1,92 @@
+//! Turns how a check ended into its report, and holds it to its lock.
+
+use super::check::{Coverage, Ending, Settings};
+use super::decoys::Comparison::{Partial, Whole};
+use super::failure::write_failure;
+use super::fault::{Fault, Origin};
+use super::report::ConformanceReport;
+use super::starts::Starts;
+use super::store::Store;
+use super::wording;
+use crate::model::{Model, Verdict};
+use crate::report::findings::Findings;
+use crate::run::finish::Locking;
+use crate::run::lock::contents::{Key, Lock};
+use crate::run::lock::keeper::LockName;
+
+#[track_caller]
+pub(super) fn conclude<M: Model>(
+    starts: &Starts<M>,
+    settings: &Settings,
+    store: Store<M>,
+    (ending, coverage): (Ending<M>, Coverage),
+    lock: Option<&LockName>,
+) -> ConformanceReport<M> {
+    let (info, initial_states) = (&*starts.description.info, starts.inside.len());
+    let fault = ending.as_ref().err().map(|found| &found.0.fault);
+    let (verdict, summary) = wording::summary(fault, &coverage);
+    let mut findings = Findings::new(info.name, verdict, starts.description.add);
+    findings.summary = summary.to_owned();
+    // A bare "differs (2 of 57 transitions)" would read as a count of the differences.
+    let after = if fault.is_some() && coverage.transitions > 0 { "found after " } else { "" };
+    findings.size = format!("{after}{}", wording::size(&coverage));
+    findings.rows = wording::rows(info, settings, fault, &coverage);
+
+    let mut constants = starts.inside.first().map_or(Vec::new(), |it| it.to_value().into_fields());
+    constants.retain(|field| field.is_constant);
+    let page = &mut findings.body;
+    wording::write_setting(page, info, initial_states, &constants);
+    let (problems, traces) = match ending.map_err(|found| *found) {
+        Ok(problems) => (problems, Vec::new()),
+        Err((failure, origin, trace)) => {
+            page.gap();
+            write_failure(page, &coverage.fields, &failure, &trace, initial_states > 1);
+            if let Origin::Walk { seed } = origin {
+                page.aside(format!("  found by a walk, with PROPTEST_RNG_SEED={seed}"));
+            }
+            if let Origin::Saved(position) = origin {
+                page.aside(format!("  found by the saved case {}", store.paths[position]));
+            } else if !matches!(failure.fault, Fault::ModelPanic(_)) {
+                store.save(&trace, page);
+            }
+            (Vec::new(), vec![trace])
+        }
+    };
+    page.append(store.skipped);
+    problems.into_iter().chain(store.unreadable).for_each(|problem| findings.add(problem));
+    if coverage.actions.iter().any(|action| action.was_taken) {
+        wording::write_compared(&mut findings.notes, info, &coverage, &constants);
+        if traces.is_empty() {
+            wording::write_untried(&mut findings.notes, info, &coverage, settings);
+        }
+    }
+    if findings.verdict == Verdict::Sampled {
+        findings.notes.aside("To cover every transition, raise `max_steps` or `max_time`, or make the model smaller.");
+    }
+
+    // A limit only lowers the coverage of a check that passes, and its lock must see that.
+    let is_finished = findings.verdict.passes();
+    let locking = lock.map(|name| {
+        let walks = if is_finished { coverage.walks } else { settings.config.cases.into() };
+        let mut contents = lock_of(starts, settings, &coverage).with_effort("walks", walks);
+        if store.folder.is_none() {
+            contents = contents.with_setting("saved failures", "not run");
+        }
+        Locking { name, is_finished, contents }
+    });
+    ConformanceReport { findings, traces, coverage }.finish(locking)
+}
+
+fn lock_of<M: Model>(starts: &Starts<M>, settings: &Settings, coverage: &Coverage) -> Lock {
+    let mut lock = Lock::of_model(&starts.description, &starts.inside, &settings.may_be_unused)
+        .step_by_step("conformance")
+        .with(Key::Search, if coverage.is_whole { "exhaustive" } else { "sampled" })
+        .with(Key::Covered, coverage.covered)
+        .with_all(Key::Compares, coverage.fields_with(Whole).chain(coverage.fields_with(Partial)))
+        .with_all(Key::Partly, coverage.fields_with(Partial))
+        .with_effort("steps in a walk", settings.walk_length as u64);
+    for &rule in &settings.may_be_broken {
+        lock.add_to_rule(starts.description.info.rules[rule].label.name, Key::Breach, &["allowed"]);
+    }
+    lock
+}

@@ -1,0 +1,124 @@
+//! Learns which fields `observe` overwrites.
+//!
+//! Observing onto the model's own state finds every difference, but a field that is left alone
+//! looks just like one that agrees. So each observation is made again onto a decoy, in which every
+//! field holds some other value that the model has given it.
+
+use crate::model::Model;
+use crate::state::diff::changes;
+use crate::state::fields::{ALL_FIELDS, FIELD_SLOTS, FieldSet, slots_of};
+use std::collections::BTreeSet;
+
+const MAX_GAPS: usize = 6;
+/// Finding where a decoy showed through is slow, and the first few hundred times tell enough.
+const MAX_GAP_SEARCHES: u32 = 500;
+
+pub(super) struct FieldReport {
+    pub name: &'static str,
+    pub comparison: Comparison,
+    /// Some of the parts that were left as they were, such as `node.votes`.
+    pub gaps: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Comparison {
+    Whole,
+    /// Only in part, or only after some steps.
+    Partial,
+    Never,
+    /// The model gave it one value, so no decoy could tell whether it is overwritten.
+    Unchanging,
+}
+
+pub(super) struct Decoys<M: Model> {
+    first: M,
+    /// Differs from `first` in the fields `varying`.
+    second: M,
+    varying: FieldSet,
+    constants: FieldSet,
+    /// Fields that `observe` has changed in a decoy.
+    written: FieldSet,
+    /// Fields in which a decoy has shown through.
+    missed: FieldSet,
+    gaps: Vec<BTreeSet<String>>,
+    gap_searches: u32,
+}
+
+impl<M: Model> Decoys<M> {
+    pub fn new(first: &M) -> Self {
+        let fields = first.to_value().into_fields().into_iter().take(FIELD_SLOTS - 1).enumerate();
+        Self {
+            first: first.clone(),
+            second: first.clone(),
+            varying: 0,
+            constants: fields
+                .fold(0, |set, (i, field)| set | FieldSet::from(field.is_constant) << i),
+            written: 0,
+            missed: 0,
+            gaps: vec![BTreeSet::new(); slots_of::<M>()],
+            gap_searches: 0,
+        }
+    }
+
+    pub fn learn(&mut self, state: &M) {
+        let unknown = !(self.varying | self.constants);
+        let fresh = state.changed_fields(&self.first, unknown) & unknown;
+        copy_fields(&mut self.second, state, fresh);
+        self.varying |= fresh;
+    }
+
+    /// A state that differs from `truth` in every field that the model is known to vary.
+    pub fn unlike(&self, truth: &M) -> M {
+        let unlike_first = truth.changed_fields(&self.first, ALL_FIELDS);
+        let mut decoy = truth.clone();
+        copy_fields(&mut decoy, &self.first, self.varying & unlike_first);
+        copy_fields(&mut decoy, &self.second, self.varying & !unlike_first);
+        decoy
+    }
+
+    /// Notes that `observe` made `seen` of `decoy`, where it should have made `truth`.
+    pub fn note(&mut self, truth: &M, decoy: &M, seen: &M) {
+        let missed = seen.changed_fields(truth, ALL_FIELDS);
+        self.written |= seen.changed_fields(decoy, ALL_FIELDS);
+        self.missed |= missed;
+        let partial = missed & self.written;
+        if partial == 0 || self.gap_searches == MAX_GAP_SEARCHES {
+            return;
+        }
+        self.gap_searches += 1;
+        let fields = truth.to_value().into_fields().into_iter().zip(seen.to_value().into_fields());
+        for (slot, (truth, seen)) in fields.take(FIELD_SLOTS - 1).enumerate() {
+            for change in changes(&truth.value, &seen.value) {
+                let is_wanted = partial >> slot & 1 == 1 && self.gaps[slot].len() < MAX_GAPS;
+                if is_wanted && !change.path.is_empty() {
+                    let dot = if change.path.starts_with('[') { "" } else { "." };
+                    self.gaps[slot].insert(format!("{}{dot}{}", truth.name, change.path));
+                }
+            }
+        }
+    }
+
+    pub fn fields(&self) -> Vec<FieldReport> {
+        let report = |(position, &name): (usize, &&'static str)| {
+            let slot = position.min(FIELD_SLOTS - 1);
+            let has = |set: FieldSet| set >> slot & 1 == 1;
+            // Fields that share the last slot cannot be told apart.
+            let is_shared = slot == FIELD_SLOTS - 1 && M::FIELD_NAMES.len() > FIELD_SLOTS;
+            let comparison = match (has(self.written), has(self.missed) || is_shared) {
+                (true, false) => Comparison::Whole,
+                (true, true) => Comparison::Partial,
+                (false, _) if has(self.varying) => Comparison::Never,
+                (false, _) => Comparison::Unchanging,
+            };
+            FieldReport { name, comparison, gaps: self.gaps[slot].iter().cloned().collect() }
+        };
+        M::FIELD_NAMES.iter().enumerate().map(report).collect()
+    }
+}
+
+fn copy_fields<M: Model>(to: &mut M, from: &M, fields: FieldSet) {
+    // A state that is no struct is restored whole, whatever the set.
+    if fields != 0 {
+        to.restore_fields(from, fields);
+    }
+}

@@ -1,0 +1,141 @@
+//! One failure of the code: the steps to it, and model and code side by side.
+
+use super::decoys::{Comparison, FieldReport};
+use super::fault::{Counterexample, Fault, Mismatch, Site};
+use crate::explore::ledger::Failure;
+use crate::explore::outcome::{Cause, Subject};
+use crate::model::Verdict;
+use crate::model::info::ModelInfo;
+use crate::model::trace::AnyTrace;
+use crate::report::claims::{claim, origin_of};
+use crate::report::page::Page;
+use crate::report::steps::{changed, write_replay, write_start, write_steps};
+use crate::report::words::shortened;
+use crate::state::fields::FIELD_SLOTS;
+use crate::state::value::Value;
+
+pub(super) const MATCHES: &str = "The code does what the model does";
+const WIDEST_CELL: usize = 60;
+
+pub(super) fn write_failure(
+    page: &mut Page,
+    fields: &[FieldReport],
+    failure: &Counterexample,
+    trace: &dyn AnyTrace,
+    shows_start: bool,
+) {
+    write_headlines(page, trace.info(), &failure.fault);
+    if shows_start || trace.step_count() == 0 {
+        write_start(page, trace);
+    }
+    write_steps(page, trace);
+    match &failure.fault {
+        Fault::Mismatch(mismatch) => write_side_by_side(page, fields, mismatch, trace),
+        Fault::CodePanic { site, panic } => {
+            let site = match site {
+                Site::Make => "Making the driver",
+                Site::Step => "In the last step, the code",
+                Site::Observe => "After that, `observe`",
+                Site::Drop => "After that, dropping the driver",
+            };
+            page.indented(&format!("{site} panics: {panic}"));
+        }
+        Fault::SharedRules(_) => page.line(
+            "  The design is at fault: `verify` the model. To compare the code with it all the same, add `.allow_broken(…)`.",
+        ),
+        Fault::ModelPanic(panic) => page.indented(&format!("The model panics: {panic}")),
+    }
+    for Failure { subject, cause } in failure.fault.broken_rules() {
+        if let Cause::Panic { panic, .. } = cause {
+            let rule = match subject {
+                Subject::Rule(_) => format!("`{}`", subject.name(trace.info())),
+                _ => "A bound".to_owned(),
+            };
+            page.indented(&format!("{rule} panics: {panic}"));
+        }
+    }
+    write_replay(page, trace);
+    if !failure.is_repeatable {
+        page.line("  These steps did not fail when they were run again. Look for a clock, a random number, a thread, or state that outlives the driver.");
+    } else if !failure.is_shortest {
+        page.aside("  A shorter run may fail too: not all were tried.");
+    }
+}
+
+fn write_headlines(page: &mut Page, info: &ModelInfo, fault: &Fault) {
+    let culprit = match fault {
+        Fault::SharedRules(_) => "the model and the code",
+        _ => "the code",
+    };
+    for Failure { subject, cause } in fault.broken_rules() {
+        let sentence = format!("{}: broken by {culprit}", claim(info, *subject, cause.arguments()));
+        page.verdict(Verdict::Broken, sentence, origin_of(info, *subject));
+    }
+    match fault {
+        _ if !fault.broken_rules().is_empty() => {}
+        Fault::Mismatch(_) => page.verdict(Verdict::Broken, MATCHES.into(), "mismatch".into()),
+        _ => page.verdict(Verdict::Broken, claim(info, Subject::Panic, &[]), "panic".into()),
+    }
+}
+
+#[derive(Default)]
+struct Cells {
+    name: &'static str,
+    model: String,
+    code: String,
+    note: String,
+}
+
+impl Cells {
+    fn new(name: &'static str, model: &Value, code: &Value, differs: bool) -> Self {
+        let [left, right] = [model, code].map(|value| shortened(&value.to_string(), WIDEST_CELL));
+        let note = match (differs, left.chars().count().max(right.chars().count()) > WIDEST_CELL) {
+            (false, _) => String::new(),
+            // The part that was cut out may be the one that differs.
+            (true, true) if model != code => format!("← differs: {}", changed(model, code)),
+            (true, _) => "← differs".to_owned(),
+        };
+        Self { name, model: left, code: right, note }
+    }
+}
+
+fn write_side_by_side(
+    page: &mut Page,
+    fields: &[FieldReport],
+    mismatch: &Mismatch,
+    trace: &dyn AnyTrace,
+) {
+    let steps = trace.step_count();
+    let mut rows = vec![Cells { model: "model".into(), code: "code".into(), ..Cells::default() }];
+    if let Some(code) = &mismatch.returned {
+        let model = trace.returned(steps - 1).unwrap_or(Value::Tuple(Vec::new()));
+        rows.push(Cells::new("returns", &model, code, true));
+    }
+    let expected = trace.value_after(steps).map(Value::into_fields).unwrap_or_default();
+    let pairs = expected.iter().zip(mismatch.observed.clone().into_fields());
+    for (position, (model, code)) in pairs.enumerate() {
+        // Opaque values can differ and still read alike.
+        let differs = model.value != code.value
+            || position < FIELD_SLOTS - 1 && mismatch.fields >> position & 1 == 1;
+        let mut row = Cells::new(model.name, &model.value, &code.value, differs);
+        match fields.get(position).map(|field| field.comparison) {
+            _ if differs => {}
+            _ if model.is_constant => continue,
+            Some(Comparison::Whole) => {}
+            Some(Comparison::Partial) => row.note = "(compared in part)".to_owned(),
+            _ => row.code = "(not compared)".to_owned(),
+        }
+        rows.push(row);
+    }
+    let widest = |cell: fn(&Cells) -> &str| {
+        rows.iter().map(|row| cell(row).chars().count()).max().unwrap_or(0)
+    };
+    let (a, b, c) = (widest(|row| row.name), widest(|row| &row.model), widest(|row| &row.code));
+    page.line(match steps {
+        0 => "  Before the first step:",
+        _ => "  The changes above are the model's. After the last step:",
+    });
+    for Cells { name, model, code, note } in &rows {
+        page.line(format!("    {name:a$}  {model:b$}  {code:c$}  {note}").trim_end());
+    }
+}

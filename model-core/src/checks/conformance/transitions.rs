@@ -1,0 +1,112 @@
+//! The model's transitions, listed breadth first as far as a budget allows.
+
+use crate::explore::budget::Budget;
+use crate::explore::runs::{Case, ModelPanic, Runs, enabled};
+use crate::explore::state_set::StateSet;
+use crate::model::Model;
+use crate::model::steps::{Attempt, Step, attempt};
+use crate::state::Codec;
+
+/// States are also kept whole, so large ones end the listing early.
+const MAX_CODE_BYTES: u64 = 32 << 20;
+
+pub(super) struct Transitions<'a, M: Model> {
+    runs: &'a Runs<'a, M>,
+    known: StateSet,
+    /// How each known state was first reached.
+    nodes: Vec<Node<M>>,
+    /// Each from the state of this number. The nearest to a start come first.
+    pub listed: Vec<(usize, M::Action)>,
+}
+
+enum Node<M: Model> {
+    Start(usize),
+    After { parent: usize, step: Step<M> },
+}
+
+impl<'a, M: Model> Transitions<'a, M> {
+    pub fn new(runs: &'a Runs<'a, M>) -> Self {
+        Self { runs, known: StateSet::default(), nodes: Vec::new(), listed: Vec::new() }
+    }
+
+    /// Says whether it has listed them all.
+    pub fn list(&mut self, mut budget: Budget) -> Result<bool, Box<ModelPanic<M>>> {
+        if !(0..self.runs.starts.len()).all(|it| budget.spend(1) && self.add(Node::Start(it))) {
+            return Ok(false);
+        }
+        let mut node = 0;
+        while node < self.nodes.len() {
+            for kind in 0..M::Action::VARIANT_COUNT {
+                let calls = enabled(self.nodes[node].state(self.runs), kind)
+                    .map_err(|panic| self.path_to(node).panicked(None, panic))?;
+                for action in calls.actions {
+                    if !(budget.spend(1) && self.follow(node, action)?) {
+                        return Ok(false);
+                    }
+                }
+                if !calls.is_whole {
+                    return Ok(false);
+                }
+            }
+            node += 1;
+        }
+        Ok(true)
+    }
+
+    /// Says whether there is room to go on.
+    fn follow(&mut self, parent: usize, action: M::Action) -> Result<bool, Box<ModelPanic<M>>> {
+        self.listed.push((parent, action.clone()));
+        let Attempt::Taken(step) = attempt(self.nodes[parent].state(self.runs), action.clone())
+        else {
+            return self.path_to(parent).take(action).map(|()| false);
+        };
+        Ok(!self.runs.is_inside(&step.next) || self.add(Node::After { parent, step }))
+    }
+
+    /// Says whether there is room to go on.
+    fn add(&mut self, node: Node<M>) -> bool {
+        let Ok((_, is_new)) = self.known.insert(node.state(self.runs)) else { return false };
+        self.nodes.extend(is_new.then_some(node));
+        self.known.memory() <= MAX_CODE_BYTES
+    }
+
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &M> {
+        self.nodes.iter().map(|node| node.state(self.runs))
+    }
+
+    /// The initial states are the first nodes.
+    pub fn start_count(&self) -> usize {
+        self.nodes.partition_point(|node| matches!(node, Node::Start(_)))
+    }
+
+    pub fn depth(&self) -> usize {
+        self.nodes.len().checked_sub(1).map_or(0, |last| self.path_to(last).trace.len())
+    }
+
+    /// A shortest run that ends in the node.
+    pub fn path_to(&self, mut node: usize) -> Case<M> {
+        let mut steps = Vec::new();
+        loop {
+            match &self.nodes[node] {
+                Node::After { parent, step } => {
+                    steps.push(step.clone());
+                    node = *parent;
+                }
+                Node::Start(position) => {
+                    let mut case = self.runs.begin(*position);
+                    case.trace.steps.extend(steps.into_iter().rev());
+                    return case;
+                }
+            }
+        }
+    }
+}
+
+impl<M: Model> Node<M> {
+    fn state<'a>(&'a self, runs: &Runs<'a, M>) -> &'a M {
+        match self {
+            Self::Start(position) => &runs.starts[*position],
+            Self::After { step, .. } => &step.next,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The report of a conformance check: what went wrong, and then how much a pass would mean.
+
+use super::check::{Coverage, Settings};
+use super::decoys::Comparison;
+use super::failure::MATCHES;
+use super::fault::Fault;
+use crate::explore::outcome::{Cause, Subject};
+use crate::model::Verdict;
+use crate::model::info::ModelInfo;
+use crate::report::claims::write_bounds;
+use crate::report::findings::Row;
+use crate::report::page::Page;
+use crate::report::steps::brief;
+use crate::report::words::{count, list, number};
+use crate::state::value::Field;
+
+pub(super) fn summary(fault: Option<&Fault>, coverage: &Coverage) -> (Verdict, &'static str) {
+    let Some(fault) = fault else {
+        return match coverage.is_whole {
+            true => (Verdict::Holds, "the code follows the model"),
+            false => (Verdict::Sampled, "the code follows the model, in a sample"),
+        };
+    };
+    let summary = match fault {
+        Fault::Mismatch(_) => "the code differs from the model",
+        Fault::CodePanic { .. } => "the code panics",
+        Fault::SharedRules(_) => "the code follows the model, and both break a rule",
+        Fault::ModelPanic(_) => "the model panics",
+    };
+    (Verdict::Broken, summary)
+}
+
+/// A row for the code as a whole, and one for each thing that can be asked about.
+pub(super) fn rows(
+    info: &ModelInfo,
+    settings: &Settings,
+    fault: Option<&Fault>,
+    coverage: &Coverage,
+) -> Vec<Row> {
+    // The first failure ends the check, and leaves the rest open.
+    let verdict =
+        |is_broken| fault.map(|_| if is_broken { Verdict::Broken } else { Verdict::Incomplete });
+    let broken = fault.map_or(&[][..], Fault::broken_rules);
+    let mut rows = vec![Row {
+        note: Some(size(coverage)),
+        trace: fault.map(|_| 0),
+        is_named: false,
+        ..Row::new("conforms", "The code follows the model")
+    }];
+    for rule in info.claims() {
+        let is_judged = !info.rules[rule].kind.needs_search();
+        let is_allowed = settings.may_be_broken.contains(&rule);
+        let unchecked = (is_allowed || !is_judged).then_some(Verdict::Incomplete);
+        rows.push(Row {
+            verdict: verdict(broken.iter().any(|it| it.subject == Subject::Rule(rule)))
+                .or(unchecked),
+            note: is_allowed.then(|| "allowed to break".to_owned()),
+            is_listed: is_judged,
+            ..Row::of(info, Subject::Rule(rule), &[])
+        });
+    }
+    let differs = verdict(matches!(fault, Some(Fault::Mismatch(_))));
+    rows.push(Row { verdict: differs, is_listed: false, ..Row::new("mismatch", MATCHES) });
+    let panics = matches!(fault, Some(Fault::CodePanic { .. } | Fault::ModelPanic(_)))
+        || broken.iter().any(|it| matches!(it.cause, Cause::Panic { .. }));
+    rows.push(Row { verdict: verdict(panics), ..Row::of(info, Subject::Panic, &[]) });
+    rows
+}
+
+/// `all 57 transitions, 256 walks`
+pub(super) fn size(coverage: &Coverage) -> String {
+    let (covered, listed) = (number(coverage.covered), count(coverage.transitions, "transition"));
+    let graph = match coverage {
+        Coverage { is_whole: true, transitions: 2.., .. } => format!("all {listed}"),
+        Coverage { is_listed_whole: true, .. } => format!("{covered} of {listed}"),
+        Coverage { transitions: 0, .. } => "graph not listed".to_owned(),
+        _ => format!("{covered} of at least {listed}"),
+    };
+    let others = [(coverage.walks, "walk"), (coverage.saved_cases, "saved case")];
+    let others = others.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun));
+    list(std::iter::once(graph).chain(others))
+}
+
+/// `constants` are those of the first initial state.
+pub(super) fn write_setting(page: &mut Page, info: &ModelInfo, starts: usize, constants: &[Field]) {
+    if starts > 1 {
+        page.line(format!("initial states: {}", number(starts as u64)));
+    } else {
+        let constants = constants.iter().map(|it| format!("{} = {}", it.name, brief(&it.value)));
+        write_list(page, "constants", constants);
+    }
+    write_bounds(page, info);
+}
+
+fn write_list(page: &mut Page, title: &str, items: impl Iterator<Item = impl std::fmt::Display>) {
+    let items = list(items);
+    if !items.is_empty() {
+        page.line(format!("{title}: {items}"));
+    }
+}
+
+pub(super) fn write_compared(
+    page: &mut Page,
+    info: &ModelInfo,
+    coverage: &Coverage,
+    constants: &[Field],
+) {
+    let names = |comparison| coverage.fields_with(comparison);
+    write_list(page, "compared", names(Comparison::Whole));
+    let actions = info.actions.iter().zip(&coverage.actions);
+    let returning = actions.filter(|(_, report)| report.returned_a_value);
+    write_list(page, "return values compared", returning.map(|(action, _)| action.label.name));
+    let partial = coverage.fields.iter().filter(|field| field.comparison == Comparison::Partial);
+    let partial = partial.map(|field| match &field.gaps[..] {
+        [] => field.name.to_owned(),
+        gaps => format!("{} (missed: {})", field.name, list(gaps)),
+    });
+    write_list(page, "compared only in part, or only sometimes", partial);
+    write_list(page, "not compared", names(Comparison::Never));
+    let is_constant = |name: &&str| constants.iter().any(|constant| constant.name == *name);
+    let unchanging = names(Comparison::Unchanging).filter(|name| !is_constant(name));
+    write_list(page, "never changed by the model, so perhaps not compared", unchanging);
+}
+
+pub(super) fn write_untried(
+    page: &mut Page,
+    info: &ModelInfo,
+    coverage: &Coverage,
+    settings: &Settings,
+) {
+    let actions = info.actions.iter().zip(&coverage.actions);
+    let untaken = actions.filter(|(_, report)| !report.was_taken);
+    write_list(page, "never taken", untaken.map(|(action, _)| action.label.name));
+    let allowed = settings.may_be_broken.iter().map(|&rule| info.rules[rule].label.name);
+    write_list(page, "allowed to break", allowed);
+    let unchecked = info.rules.iter().filter(|rule| rule.kind.needs_search());
+    write_list(page, "not checked against the code", unchecked.map(|rule| rule.label.name));
+    if info.actions.iter().any(|action| !action.guards.is_empty()) {
+        page.line("guards never tried against the code, which is only called where they are met:");
+    }
+    for action in &info.actions {
+        for guard in action.guards {
+            let text = format!("  {}: require!({})", action.label.name, guard.condition);
+            page.columns(&text, guard.source);
+        }
+    }
+}

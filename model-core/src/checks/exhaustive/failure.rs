@@ -1,0 +1,85 @@
+//! Why a trace counts as a failure.
+
+use super::liveness::wording::write_endless;
+use crate::explore::outcome::{Blocked, Cause, PanicSite, Subject};
+use crate::model::info::ModelInfo;
+use crate::model::refinement::Mismatch;
+use crate::model::trace::AnyTrace;
+use crate::report::page::Page;
+use crate::report::steps::{brief, changed};
+use crate::report::words::{count, list};
+
+pub(crate) fn write_cause(
+    page: &mut Page,
+    info: &ModelInfo,
+    subject: Subject,
+    trace: &dyn AnyTrace,
+    cause: &Cause,
+) {
+    match cause {
+        Cause::False(_) if trace.step_count() == 0 => page.line("  It is false from the start."),
+        Cause::False(_) => {}
+        Cause::Deadlock(blocked) => {
+            page.line("  Deadlock: no action is enabled.");
+            blocked.iter().for_each(|blocked| write_blocked(page, info, blocked));
+            page.line("  If stopping here is intended, say so with a #[terminal] method.");
+        }
+        Cause::Panic { site, panic } => {
+            let site = match *site {
+                PanicSite::Step => "The last step".to_owned(),
+                PanicSite::Domain(action) => {
+                    format!("Listing the arguments of `{}`", info.actions[action].label.name)
+                }
+                PanicSite::Rule(rule) => format!("`{}`", info.rules[rule].label.name),
+            };
+            page.indented(&format!("{site} panics: {panic}"));
+        }
+        Cause::Refinement(mismatch) => write_mismatch(page, mismatch),
+        Cause::Endless { owed_from, neglected, .. } => {
+            if let Subject::Rule(rule) = subject {
+                write_endless(page, &info.rules[rule], trace, *owed_from, neglected);
+            }
+        }
+    }
+}
+
+fn write_blocked(page: &mut Page, info: &ModelInfo, blocked: &Blocked) {
+    match blocked {
+        Blocked::Guard { guard, calls, count: all } => {
+            let others = all - calls.len() as u64;
+            let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+            let stopped = format!("    {}{more}: require!({})", list(calls), guard.condition);
+            page.columns(&stopped, guard.source);
+        }
+        Blocked::EmptyDomain(action) => {
+            let label = &info.actions[*action].label;
+            let why =
+                if label.parameters.is_empty() { "not offered" } else { "no arguments to try" };
+            page.columns(format!("    {}: {why}", label.name), label.source);
+        }
+    }
+}
+
+fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed }: &Mismatch) {
+    const MAX_LISTED: usize = 10;
+    match before {
+        Some(before) => {
+            page.line("  The last step is no step of the abstract model.");
+            page.line(format!("    before: {}", brief(before)));
+            page.line(format!("    after:  {}", brief(after)));
+        }
+        None => page.line(format!("  The abstract model cannot start as {}.", brief(after))),
+    }
+    page.line(if allowed.is_empty() { "  It allows nothing there." } else { "  It allows:" });
+    for (call, result) in allowed.iter().take(MAX_LISTED) {
+        match call.as_ref().zip(before.as_ref()) {
+            Some((call, before)) => {
+                page.columns(format!("    {}", call.sentence()), changed(before, result))
+            }
+            None => page.line(format!("    {}", brief(result))),
+        }
+    }
+    if allowed.len() > MAX_LISTED {
+        page.aside(format!("    … and {}", count((allowed.len() - MAX_LISTED) as u64, "other")));
+    }
+}

@@ -1,0 +1,111 @@
+//! The state graph as numbers, filled in only where it is needed.
+
+use crate::explore::budget::{Budget, Stop};
+use crate::explore::outcome::Flaw;
+use crate::model::info::Fairness;
+use crate::model::panics::Panic;
+
+/// Why a rule could not be decided.
+pub(super) enum Undecided {
+    Limit(Stop),
+    Panic {
+        rule: usize,
+        state: u32,
+        panic: Panic,
+    },
+    /// A step or a rule gave another result than it did in the search.
+    Unsteady(Option<Flaw>),
+}
+
+/// The target of a step that a bound cuts off. Such a step still counts as enabled.
+pub(super) const OUT_OF_BOUNDS: u32 = u32::MAX;
+
+/// A step that changes the state. The others count as neither enabled nor taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Edge {
+    pub to: u32,
+    /// Stands for the set of fairness conditions that the step belongs to.
+    pub label: u32,
+}
+
+/// The fairness conditions met so far.
+#[derive(Default)]
+pub(super) struct Conditions {
+    pub strengths: Vec<Fairness>,
+    pub of_label: Vec<Vec<u32>>,
+}
+
+/// What the graph needs from the model.
+pub(super) trait Moves {
+    fn state_count(&self) -> usize;
+    fn depth_of(&self, state: u32) -> u32;
+    /// A shortest path from an initial state.
+    fn path_to(&self, state: u32) -> Vec<u32>;
+    fn append_edges(&mut self, state: u32, edges: &mut Vec<Edge>) -> Result<(), Undecided>;
+    fn conditions(&self) -> &Conditions;
+    fn memory(&self) -> u64;
+}
+
+pub(super) struct FairGraph<S: ?Sized> {
+    /// Where each state's edges are in `edges`.
+    spans: Vec<(usize, u32)>,
+    edges: Vec<Edge>,
+    budget: Budget,
+    pub moves: S,
+}
+
+/// The graph without the model's type.
+pub(super) type AnyGraph<'a> = FairGraph<dyn Moves + 'a>;
+
+const NOT_EXPANDED: u32 = u32::MAX;
+
+impl<S: Moves> FairGraph<S> {
+    pub fn new(moves: S, budget: Budget) -> Self {
+        Self {
+            spans: vec![(0, NOT_EXPANDED); moves.state_count()],
+            edges: Vec::new(),
+            budget,
+            moves,
+        }
+    }
+}
+
+impl<S: Moves + ?Sized> FairGraph<S> {
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn expand(&mut self, state: u32) -> Result<(), Undecided> {
+        self.check_limits()?;
+        if self.spans[state as usize].1 == NOT_EXPANDED {
+            let start = self.edges.len();
+            self.moves.append_edges(state, &mut self.edges)?;
+            self.spans[state as usize] = (start, (self.edges.len() - start) as u32);
+        }
+        Ok(())
+    }
+
+    /// For a state that is expanded.
+    #[inline]
+    pub fn edges(&self, state: u32) -> &[Edge] {
+        let (start, len) = self.spans[state as usize];
+        &self.edges[start..start + len as usize]
+    }
+
+    #[inline]
+    pub fn conditions_of(&self, edge: Edge) -> &[u32] {
+        &self.moves.conditions().of_label[edge.label as usize]
+    }
+
+    #[inline]
+    pub fn check_limits(&mut self) -> Result<(), Undecided> {
+        if !self.budget.is_due() {
+            return Ok(());
+        }
+        // The marks and stacks of the component search take about this much more for each state.
+        let own = size_of_val(&*self.edges) + size_of_val(&*self.spans) + 32 * self.len();
+        self.budget.usage.count = self.len() as u64;
+        self.budget.usage.depth = self.moves.depth_of(self.len() as u32 - 1).into();
+        self.budget.check_memory(self.moves.memory() + own as u64).map_err(Undecided::Limit)
+    }
+}

@@ -1,0 +1,136 @@
+//! Takes a state's steps for the graph, and works out which fairness conditions each belongs to.
+
+use super::graph::{Conditions, Edge, Moves, OUT_OF_BOUNDS, Undecided};
+use crate::explore::space::Space;
+use crate::explore::walker::Walker;
+use crate::model::Model;
+use crate::model::cases::Cases;
+use crate::model::description::{Check, Description};
+use crate::model::info::{Fairness, RuleKind};
+use crate::model::panics::{self, Panic};
+use crate::state::Codec;
+use crate::state::hash::MixedMap;
+
+pub(super) struct ModelMoves<'a, M: Model> {
+    pub space: &'a mut Space<M>,
+    pub fairness: Labeller<'a, M>,
+    walker: Walker<M>,
+}
+
+impl<'a, M: Model> ModelMoves<'a, M> {
+    pub fn new(description: &'a Description<M>, space: &'a mut Space<M>) -> Self {
+        Self { walker: Walker::new(space), space, fairness: Labeller::new(description) }
+    }
+}
+
+impl<M: Model> Moves for ModelMoves<'_, M> {
+    fn state_count(&self) -> usize {
+        self.space.len() as usize
+    }
+
+    fn depth_of(&self, state: u32) -> u32 {
+        self.space.depth_of(state)
+    }
+
+    fn path_to(&self, state: u32) -> Vec<u32> {
+        self.space.path_to(state)
+    }
+
+    fn append_edges(&mut self, number: u32, edges: &mut Vec<Edge>) -> Result<(), Undecided> {
+        let moves =
+            self.walker.moves_from(self.space, number).map_err(|_| Undecided::Unsteady(None))?;
+        for (action, to) in moves.steps {
+            let label = self.fairness.label(moves.state, action);
+            let label =
+                label.map_err(|(rule, panic)| Undecided::Panic { rule, state: number, panic })?;
+            if to.is_none() && !self.fairness.has_bounds {
+                // The search did not find this state, so the step had another result there.
+                return Err(Undecided::Unsteady(None));
+            }
+            edges.push(Edge { to: to.unwrap_or(OUT_OF_BOUNDS), label });
+        }
+        Ok(())
+    }
+
+    fn conditions(&self) -> &Conditions {
+        &self.fairness.conditions
+    }
+
+    fn memory(&self) -> u64 {
+        self.space.memory()
+    }
+}
+
+/// One fair action, or one `#[fairness]` method: a condition for each of its cases.
+struct Source {
+    strength: Fairness,
+    cases: Cases,
+    conditions: Vec<u32>,
+}
+
+pub(super) struct Labeller<'a, M: Model> {
+    description: &'a Description<M>,
+    of_actions: Vec<Option<Source>>,
+    groups: Vec<(usize, Source)>,
+    has_bounds: bool,
+    conditions: Conditions,
+    labels: MixedMap<Vec<u32>, u32>,
+    found: Vec<u32>,
+}
+
+impl<'a, M: Model> Labeller<'a, M> {
+    fn new(description: &'a Description<M>) -> Self {
+        let info = &description.info;
+        let source =
+            |strength| Source { strength, cases: Cases::default(), conditions: Vec::new() };
+        let groups = info.rules.iter().enumerate().filter_map(|(position, rule)| match rule.kind {
+            RuleKind::Fairness(strength) => Some((position, source(strength))),
+            _ => None,
+        });
+        Self {
+            description,
+            of_actions: info.actions.iter().map(|action| action.fairness.map(source)).collect(),
+            groups: groups.collect(),
+            has_bounds: !info.rules_of(RuleKind::Bound).is_empty(),
+            conditions: Conditions { strengths: Vec::new(), of_label: vec![Vec::new()] },
+            labels: MixedMap::default(),
+            found: Vec::new(),
+        }
+    }
+
+    /// An error has the `#[fairness]` method that panicked.
+    pub fn label(&mut self, state: &M, action: &M::Action) -> Result<u32, (usize, Panic)> {
+        self.found.clear();
+        if let Some(source) = &mut self.of_actions[action.variant_index()] {
+            let case = source.cases.number(action);
+            self.found.push(source.condition(case, &mut self.conditions));
+        }
+        for (rule, source) in &mut self.groups {
+            let Check::Fairness(group_of) = &self.description.checks[*rule] else { continue };
+            let case = panics::catch(|| group_of(state, action, &mut source.cases));
+            if let Some(case) = case.map_err(|panic| (*rule, panic))? {
+                self.found.push(source.condition(case, &mut self.conditions));
+            }
+        }
+        if self.found.is_empty() {
+            return Ok(0);
+        }
+        if let Some(&label) = self.labels.get(&self.found) {
+            return Ok(label);
+        }
+        let label = self.conditions.of_label.len() as u32;
+        self.conditions.of_label.push(self.found.clone());
+        self.labels.insert(self.found.clone(), label);
+        Ok(label)
+    }
+}
+
+impl Source {
+    fn condition(&mut self, case: usize, all: &mut Conditions) -> u32 {
+        if case == self.conditions.len() {
+            self.conditions.push(all.strengths.len() as u32);
+            all.strengths.push(self.strength);
+        }
+        self.conditions[case]
+    }
+}

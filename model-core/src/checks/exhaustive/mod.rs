@@ -1,0 +1,16 @@
+//! Visits every state of a model, and decides every rule.
+
+mod checker;
+pub(super) mod failure;
+pub(super) mod liveness;
+mod report;
+mod search;
+mod strategy;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub use checker::Checker;
+pub use report::Report;
+pub(super) use {search::explore, strategy::Strategy, wording::Method};

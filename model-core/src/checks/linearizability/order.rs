@@ -1,0 +1,296 @@
+//! Looks for an order of a history's calls that the model accepts.
+//!
+//! The search is depth first. A call may go next unless a call not yet placed ended before it
+//! began. Two orders that place the same calls and reach the same state are followed only once.
+
+use super::finding::{Cause, DeadEnd, Failure, Finding, Reason, Refusal};
+use super::history::{History, Operation};
+use crate::explore::budget::{Budget, Stop};
+use crate::explore::state_set::StateSet;
+use crate::model::Model;
+use crate::model::info::ModelInfo;
+use crate::model::panics::Panic;
+use crate::model::steps::{Attempt, Step, attempt, is_candidate};
+use crate::model::trace::{Trace, returned_value};
+use crate::report::limits::{adjustable, stop_problem};
+use crate::report::problem::Problem;
+use crate::state::Codec;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The model, as what calls are held to.
+pub(crate) struct Specification<M: Model> {
+    pub info: Arc<ModelInfo>,
+    pub start: M,
+    /// Each history has its time to itself.
+    pub budget: Budget,
+}
+
+pub(super) enum Answer<M: Model> {
+    /// `is_telling` is whether the model could have said no.
+    Accepted {
+        is_telling: bool,
+    },
+    Rejected(Cause<M>),
+    Undecided(Problem),
+}
+
+impl<M: Model> Specification<M> {
+    pub fn check(&self, history: &History<M>, operations: &[Operation<M>]) -> Finding<M> {
+        match self.find_order(operations) {
+            _ if operations.iter().all(|call| call.ended.is_none()) => {
+                let cure = "Record calls with `record`, or `begin` and `end`.";
+                Finding::Undecided(Problem::invalid("No call returned").line(cure))
+            }
+            Answer::Accepted { is_telling: true } => Finding::Holds,
+            Answer::Accepted { is_telling: false } => Finding::Undecided(nothing_compared()),
+            Answer::Rejected(cause) => Finding::Broken(Box::new(Failure {
+                history: history.clone(),
+                cause,
+                schedule: None,
+            })),
+            Answer::Undecided(problem) => Finding::Undecided(problem),
+        }
+    }
+
+    pub(super) fn find_order(&self, operations: &[Operation<M>]) -> Answer<M> {
+        let search = Search { specification: self, lanes: lanes(operations), links: Vec::new() };
+        search.run().unwrap_or_else(|stop| Answer::Undecided(stopped(stop)))
+    }
+}
+
+pub(super) fn nothing_compared() -> Problem {
+    Problem::invalid("No call returns a value, so any code would pass")
+        .line("Add an action that reads the state, and call it after the others.")
+}
+
+fn stopped(stop: Stop) -> Problem {
+    match (adjustable(stop), stop) {
+        (Some((limit, _, variable)), _) => {
+            Problem::incomplete(format!("The search for an order of the calls stopped at {limit}"))
+                .line(format!("Let fewer calls overlap, or raise {variable}."))
+        }
+        (None, Stop::LargeState { .. }) => {
+            Problem::incomplete("A state of the model is too large or too deeply nested to store")
+                .line("Check a shorter history, or keep less in the state.")
+        }
+        _ => stop_problem(stop, &[]).expect("only a limit ends this search"),
+    }
+}
+
+/// Each thread's calls, in order.
+pub(super) fn lanes<M: Model>(operations: &[Operation<M>]) -> Vec<Vec<&Operation<M>>> {
+    let mut lanes = BTreeMap::<_, Vec<_>>::new();
+    for call in operations {
+        lanes.entry(call.thread).or_default().push(call);
+    }
+    lanes.into_values().collect()
+}
+
+pub(super) fn overlapping<M: Model>(operations: &[Operation<M>]) -> usize {
+    let (mut count, mut busy_until) = (0, 0);
+    for call in operations {
+        count += usize::from(call.began < busy_until);
+        busy_until = busy_until.max(call.ended.unwrap_or(usize::MAX));
+    }
+    count
+}
+
+struct Search<'a, M: Model> {
+    specification: &'a Specification<M>,
+    lanes: Vec<Vec<&'a Operation<M>>>,
+    /// For each order tried, the order that it extends and the lane of its last call.
+    links: Vec<(Option<usize>, usize)>,
+}
+
+/// Where an order leads.
+#[derive(Clone)]
+struct Node<M> {
+    link: Option<usize>,
+    /// How many calls of each lane are placed.
+    placed: Vec<usize>,
+    /// How many of those ended.
+    explained: usize,
+    state: M,
+}
+
+enum Rejection {
+    Refused(Reason),
+    Panicked(Panic),
+}
+
+impl<'a, M: Model> Search<'a, M> {
+    fn run(mut self) -> Result<Answer<M>, Stop> {
+        let Specification { start, budget, .. } = self.specification;
+        let to_explain = self.calls().filter(|call| call.ended.is_some()).count();
+        let placed = vec![0; self.lanes.len()];
+        let mut best = Node { link: None, placed, explained: 0, state: start.clone() };
+        let mut stack = vec![best.clone()];
+        let (mut seen, mut budget, mut was_refused) =
+            (StateSet::default(), budget.restarted(), false);
+        while let Some(node) = stack.pop() {
+            if node.explained == to_explain {
+                return Ok(Answer::Accepted { is_telling: was_refused || self.can_be_refused() });
+            } else if seen.len() as u64 > budget.limits.states {
+                return Err(Stop::States(budget.limits.states));
+            }
+            budget.usage.count = seen.len() as u64;
+            budget.check_memory(seen.memory() + size_of_val(&*self.links) as u64)?;
+            for (lane, call) in self.next_calls(&node).into_iter().rev() {
+                let state = match self.take(&node.state, call) {
+                    Ok(step) => step.next,
+                    Err(Rejection::Refused(_)) => {
+                        was_refused = true;
+                        continue;
+                    }
+                    Err(Rejection::Panicked(panic)) => {
+                        let mut order = self.order_to(&node);
+                        order.panicking_step = Some(call.action.clone());
+                        return Ok(Answer::Rejected(Cause::ModelPanic(order, panic)));
+                    }
+                };
+                let mut placed = node.placed.clone();
+                placed[lane] += 1;
+                let key = (placed, state);
+                if let (_, true) = seen.insert(&key)? {
+                    let (placed, state) = key;
+                    let explained = node.explained + usize::from(call.ended.is_some());
+                    stack.push(Node { link: Some(self.links.len()), placed, explained, state });
+                    self.links.push((node.link, lane));
+                }
+            }
+            if node.explained > best.explained {
+                best = node;
+            }
+        }
+        Ok(Answer::Rejected(Cause::NoOrder(self.dead_end(&best))))
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &'a Operation<M>> {
+        self.lanes.iter().flatten().copied()
+    }
+
+    fn can_be_refused(&self) -> bool {
+        let actions = &self.specification.info.actions;
+        self.calls().any(|call| {
+            call.output.as_ref().and_then(returned_value::<M>).is_some()
+                || !actions[call.action.variant_index()].guards.is_empty()
+        })
+    }
+
+    /// The calls that may go next, each with its lane. The one that ended first is likeliest.
+    fn next_calls(&self, node: &Node<M>) -> Vec<(usize, &'a Operation<M>)> {
+        let heads = self.lanes.iter().zip(&node.placed).map(|(lane, &placed)| lane.get(placed));
+        let mut heads: Vec<_> =
+            heads.enumerate().filter_map(|(lane, call)| Some((lane, *call?))).collect();
+        heads.sort_by_key(|(_, call)| call.ended.unwrap_or(usize::MAX));
+        if let Some(first_end) = heads.first().and_then(|(_, call)| call.ended) {
+            heads.retain(|(_, call)| call.began < first_end);
+        }
+        heads
+    }
+
+    fn take(&self, state: &M, call: &Operation<M>) -> Result<Step<M>, Rejection> {
+        let kind = call.action.variant_index();
+        if !is_candidate(state, &call.action).map_err(Rejection::Panicked)? {
+            return Err(Rejection::Refused(Reason::NotOffered));
+        }
+        match attempt(state, call.action.clone()) {
+            Attempt::Taken(step) => match &call.output {
+                Some(output) if !output.same(&step.output) => {
+                    let [code, model] = [output, &step.output].map(returned_value::<M>);
+                    Err(Rejection::Refused(Reason::Returns { code, model }))
+                }
+                _ => Ok(step),
+            },
+            Attempt::Disabled { guard, .. } => {
+                let guard = self.specification.info.actions[kind].guards[guard];
+                Err(Rejection::Refused(Reason::Guard(guard)))
+            }
+            Attempt::Panicked { panic, .. } | Attempt::DomainPanicked { panic, .. } => {
+                Err(Rejection::Panicked(panic))
+            }
+        }
+    }
+
+    fn order_to(&self, node: &Node<M>) -> Trace<M> {
+        let links = std::iter::successors(node.link, |&link| self.links[link].0);
+        let lanes: Vec<_> = links.map(|link| self.links[link].1).collect();
+        let Specification { info, start, .. } = self.specification;
+        let mut order = Trace::new(Arc::clone(info), start.clone());
+        let mut placed = vec![0; self.lanes.len()];
+        for lane in lanes.into_iter().rev() {
+            // Only a model that gives two results from one state fails here.
+            let Ok(step) = self.take(order.last_state(), self.lanes[lane][placed[lane]]) else {
+                break;
+            };
+            order.steps.push(step);
+            placed[lane] += 1;
+        }
+        order
+    }
+
+    fn dead_end(&self, node: &Node<M>) -> DeadEnd<M> {
+        let next = self.next_calls(node);
+        let refusals = next.iter().filter_map(|(_, call)| match self.take(&node.state, call) {
+            Err(Rejection::Refused(reason)) => Some(Refusal {
+                thread: call.thread,
+                call: self.specification.info.call(&call.action),
+                reason,
+            }),
+            _ => None,
+        });
+        DeadEnd {
+            order: self.order_to(node),
+            refusals: refusals.collect(),
+            moment: next.first().and_then(|(_, call)| call.ended).unwrap_or(0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explore::budget::Limits;
+    use crate::model::Verdict;
+    use crate::model::description::Description;
+    use crate::prelude::model;
+    use crate::run::console::Progress;
+    use std::time::Duration;
+
+    #[model]
+    struct Tally {
+        count: u8,
+    }
+
+    #[model]
+    impl Tally {
+        #[action]
+        fn add(&mut self) -> u8 {
+            self.count += 1;
+            self.count
+        }
+    }
+
+    #[test]
+    fn a_limit_leaves_a_history_undecided() {
+        // No subset of the ten calls that never return explains the last.
+        let history = History::new();
+        (1..=10).for_each(|thread| history.begin(thread, TallyAction::Add));
+        history.record(0, TallyAction::Add, || TallyOutput::Add(0));
+        let verdict = |limits| {
+            let (info, start) = (Description::<Tally>::of_model().info, Tally { count: 0 });
+            let budget = Progress::new("Tally").budget(limits);
+            match (Specification { info, start, budget }).check(&history, &history.operations()) {
+                Finding::Undecided(problem) => problem.verdict,
+                Finding::Broken(_) => Verdict::Broken,
+                Finding::Holds | Finding::Replayed => Verdict::Holds,
+            }
+        };
+        let all = Limits::DEFAULT;
+        assert_eq!(verdict(Limits { states: 1 << 10, ..all }), Verdict::Broken);
+        assert_eq!(verdict(Limits { states: 100, ..all }), Verdict::Incomplete);
+        assert_eq!(verdict(Limits { memory: 1_000, ..all }), Verdict::Incomplete);
+        assert_eq!(verdict(Limits { time: Duration::ZERO, ..all }), Verdict::Incomplete);
+    }
+}

@@ -1,0 +1,169 @@
+//! Checks each variant, and keeps the best witness of each rule's failure.
+
+use super::mutant::{self, Mutant};
+use super::results::{Failure, Fate, Results, Trial, Witness};
+use super::variant::{Change, Variant, variants};
+use crate::checks::exhaustive::{Checker, explore};
+use crate::explore::budget::{Limits, Stop};
+use crate::explore::judge::Judge;
+use crate::explore::outcome::{Cause, Flaw, Status, Subject, Summary, Vacuity};
+use crate::explore::plan::Plan;
+use crate::model::description::Description;
+use crate::model::info::RuleKind;
+use crate::model::mutants::Effort;
+use crate::model::trace::Trace;
+use crate::model::{Model, Verdict};
+use crate::run::console::Progress;
+
+/// Why no variant was tried.
+pub(super) enum NotTried {
+    /// The model as written has this verdict.
+    Unmutated(Verdict),
+    /// With no switch on, the copies of the actions did not do what the actions do.
+    UnfaithfulCopy,
+    /// This ended the check of those copies.
+    Stopped(Stop),
+}
+
+fn variant_effort(unmutated: Effort) -> Effort {
+    Effort {
+        work: unmutated.work.saturating_mul(10).saturating_add(10_000),
+        nested_calls: unmutated.nested_calls * 2 + 50,
+    }
+}
+
+/// For each rule, the trace of its witness.
+pub(super) type Witnesses<M> = Vec<Option<Trace<M>>>;
+
+/// For a model that holds.
+pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witnesses<M>), NotTried> {
+    let description = &Description::<Mutant<M>>::of_model();
+    let (info, progress) = (&description.info, Progress::new(description.info.name));
+    let starts: &Vec<_> = &checker.starts.iter().cloned().map(Mutant).collect();
+    let run = |change, limits, effort| {
+        mutant::begin(change, info.actions.len(), effort);
+        let mut may_be_unused = checker.may_be_unused.clone();
+        if let Change::Disabled { action } = change {
+            may_be_unused.push(action);
+        }
+        let (budget, may_be_unused) = (&Progress::new(info.name).budget(limits), &may_be_unused);
+        // Without symmetry, which a variant may break.
+        let plan = Plan { description, starts, budget, may_be_unused, symmetry: None };
+        (explore(&plan), mutant::end())
+    };
+
+    // Shows that a failure is a variant's doing, and measures what a sound step takes.
+    let limits = checker.limits.or(Limits::DEFAULT);
+    let (control, usual) = run(Change::Nothing, limits, Effort::UNLIMITED);
+    let control = control.summary;
+    match (control.verdict(), control.stop) {
+        (Verdict::Holds, _) if !usual.differs => {}
+        (Verdict::Incomplete, Some(stop)) if !usual.differs => return Err(NotTried::Stopped(stop)),
+        _ => return Err(NotTried::UnfaithfulCopy),
+    }
+
+    // Many variants never end. These limits are counts, and no variable changes them, so that
+    // every run finds the same.
+    let states = checker.limits.states.unwrap_or(control.states * 10 + 10_000);
+    let depth = checker.limits.depth.unwrap_or(control.depth * 4 + 50);
+    let mut results = Results::new(info.clone(), Limits { states, depth, ..limits });
+    let mut traces = vec![None; info.rules.len()];
+    let effort = variant_effort(usual.usage.most_effort);
+    let variants = variants(info, M::MUTATION_SITES, M::FIELD_NAMES, &usual.changed);
+    let all = variants.len();
+    for (done, variant) in variants.into_iter().enumerate() {
+        progress.show(|| format!("{done} of {all} variants"), "");
+        let (mut outcome, observed) = run(variant.change, results.limits, effort);
+        if observed.usage.is_misfit {
+            continue;
+        }
+        if outcome.summary.flaws.iter().any(|flaw| matches!(flaw, Flaw::NothingChanges)) {
+            judge_reach_at_start(description, starts, &mut outcome.summary);
+        }
+        let trace_of = |rule| outcome.counterexample(Subject::Rule(rule));
+        let failures = failures(&outcome.summary, &|rule| trace_of(rule).map_or(0, Trace::len));
+        for rule in record(&mut results, variant, &outcome.summary, failures, observed.differs) {
+            traces[rule] = trace_of(rule).map(Trace::unwrapped);
+        }
+    }
+    Ok((results, traces))
+}
+
+/// A search gives no verdicts on a model that never moves, but what is not reached there fails.
+fn judge_reach_at_start<M: Model>(
+    description: &Description<M>,
+    starts: &[M],
+    summary: &mut Summary,
+) {
+    let mut judge = Judge::new(description);
+    starts.iter().for_each(|start| judge.check_state(start));
+    for rule in description.info.rules_of(RuleKind::Reachable) {
+        *summary.status_mut(Subject::Rule(rule)) =
+            judge.ledger.final_status(&description.info, rule);
+    }
+}
+
+/// The rules that failed in their own right.
+fn failures(summary: &Summary, steps_of: &dyn Fn(usize) -> usize) -> Vec<(usize, Failure)> {
+    // How much of its last level a search sees depends on the order of a domain, such as a hash set.
+    let is_cut_mid_level = matches!(summary.stop, Some(Stop::States(_) | Stop::AfterFailure));
+    let failure = |rule| match summary.status(Subject::Rule(rule)) {
+        Status::Broken { cause: Cause::Panic { .. }, .. } => None,
+        Status::Broken { .. } if is_cut_mid_level && steps_of(rule) as u64 >= summary.depth => None,
+        Status::Broken { cause, .. } => {
+            Some(Failure::Trace { steps: steps_of(rule), cause: cause.clone() })
+        }
+        Status::Vacuous(Vacuity::NeverReached(arguments)) => {
+            Some(Failure::NeverReached(arguments.clone()))
+        }
+        _ => None,
+    };
+    (0..summary.info.rules.len()).filter_map(|rule| Some((rule, failure(rule)?))).collect()
+}
+
+/// Adds a trial, and returns the rules of which it is now the witness.
+fn record(
+    results: &mut Results,
+    variant: Variant,
+    summary: &Summary,
+    failures: Vec<(usize, Failure)>,
+    differs: bool,
+) -> Vec<usize> {
+    let is_broken = |subject| summary.status(subject).verdict() == Verdict::Broken;
+    let fate = match summary.verdict() {
+        _ if !failures.is_empty() => Fate::BreaksRules,
+        _ if is_broken(Subject::Panic) => Fate::Panics,
+        _ if is_broken(Subject::Deadlock) => Fate::Deadlocks,
+        Verdict::Invalid => Fate::IsInvalid,
+        Verdict::Holds if differs => Fate::Unnoticed,
+        Verdict::Holds => Fate::SameGraph,
+        Verdict::Broken | Verdict::Incomplete | Verdict::Sampled => Fate::Unfinished,
+    };
+    let chance_stop = summary
+        .stop
+        .filter(|stop| matches!(stop, Stop::Time(_) | Stop::Memory(_) | Stop::SystemMemory));
+    let broken = failures.iter().map(|&(rule, _)| rule).collect();
+    let trial = results.trials.len();
+    results.trials.push(Trial { variant, fate, broken, chance_stop });
+
+    let mut witnessed = Vec::new();
+    for (rule, failure) in failures {
+        let new = Witness { trial, failure };
+        let rank = |witness| rank(results, rule, witness);
+        if results.witnesses[rule].as_ref().is_none_or(|old| rank(&new) < rank(old)) {
+            results.witnesses[rule] = Some(new);
+            witnessed.push(rule);
+        }
+    }
+    witnessed
+}
+
+/// Lowest is best: the bug that the rule names, and then the shortest trace.
+fn rank(results: &Results, rule: usize, witness: &Witness) -> (bool, usize) {
+    let bug = results.trials[witness.trial].variant.bug;
+    let is_named = bug.is_some_and(|bug| results.info.rules[rule].broken_by.contains(&bug));
+    match witness.failure {
+        Failure::Trace { steps, .. } => (!is_named, steps),
+        Failure::NeverReached(_) => (!is_named, 0),
+    }
+}

@@ -1,0 +1,349 @@
+//! Expands one state: takes each step on a scratch copy, and encodes only what it changed.
+
+use super::earliest::{Earliest, Place};
+use super::frontier::Frontier;
+use crate::explore::budget::Stop;
+use crate::explore::judge::Judge;
+use crate::explore::outcome::{Flaw, Subject};
+use crate::explore::plan::{CanonicalCode, Plan};
+use crate::explore::repeat::{REPEATS, find_unsteady_step, next_sample, repeat_step};
+use crate::explore::state_set::{blame, code_of};
+use crate::model::info::ModelInfo;
+use crate::model::steps::{Attempt, Step, enabled_actions, find_attempt};
+use crate::model::{Model, StepSink, panics};
+use crate::state::Codec;
+use crate::state::encoder::Encoder;
+use crate::state::fields::{ALL_FIELDS, Cursor, FieldSet};
+use crate::state::writer::is_small;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub taken: u64,
+    /// From this count on, a step of the action needs more than storing.
+    slow_from: u64,
+    repeat_at: u64,
+}
+
+pub(super) struct Engine<'a, M: Model> {
+    pub info: &'a ModelInfo,
+    pub frontier: Frontier,
+    pub judge: Judge<'a, M>,
+    pub failures: Earliest,
+    pub encoder: Encoder,
+    /// Equal to the state being expanded, except during a step.
+    scratch: M,
+    cursor: Cursor,
+    symmetry: Option<CanonicalCode<M>>,
+    pub tallies: Vec<Tally>,
+    /// Steps taken from the state being expanded.
+    steps: u64,
+    recount_at: u64,
+    /// Each action's first step, to repeat when a clock has had time to move.
+    first_steps: Vec<(M, Step<M>)>,
+    /// The states in which they were taken.
+    pub first_enabled: Vec<u32>,
+    pub cut_steps: u64,
+    pub flaw: Option<Flaw>,
+}
+
+impl<'a, M: Model> Engine<'a, M> {
+    pub fn new(plan: &Plan<'a, M>, scratch: M) -> Self {
+        let info = &plan.description.info;
+        let mut judge = Judge::new(plan.description);
+        if plan.symmetry.is_some() {
+            judge.ledger.judge_by_orbit();
+        }
+        Self {
+            info,
+            frontier: Frontier::new(plan.budget.continued()),
+            judge,
+            failures: Earliest::default(),
+            encoder: Encoder::default(),
+            scratch,
+            cursor: Cursor::new(),
+            symmetry: plan.symmetry,
+            first_enabled: Vec::new(),
+            tallies: vec![Tally::default(); info.actions.len()],
+            steps: 0,
+            recount_at: 0,
+            first_steps: Vec::new(),
+            cut_steps: 0,
+            flaw: None,
+        }
+    }
+
+    /// Stores an initial state, and says whether it is new and within the bounds.
+    pub fn add_start(&mut self, start: &M, position: usize) -> bool {
+        // First of all, since nothing else is safe to do with a state that is nested too deep.
+        if let Err(stop) = code_of(start, &mut self.encoder) {
+            self.frontier.halt(stop);
+            return false;
+        }
+        let is_inside = self.judge.check_start(start);
+        self.note_failures(|_, _| Place::Start(position));
+        is_inside
+            && match self.symmetry {
+                Some(code_of) => code_of(start, &mut self.encoder)
+                    .is_ok_and(|code| self.frontier.add_root(&code)),
+                None => self.encoder.finish().is_ok_and(|code| self.frontier.add_root(code)),
+            }
+    }
+
+    /// Decodes the record at `offset` over `state`, and returns the offset of the next.
+    #[inline]
+    pub fn load(&mut self, state: &mut M, offset: usize) -> usize {
+        let next = self.frontier.arena.read(offset, self.cursor.next_code());
+        self.cursor.load(state, &mut self.scratch, &self.encoder.tables);
+        next
+    }
+
+    /// `place` is given the state being expanded, and its depth.
+    #[inline(always)]
+    fn note_failures(&mut self, place: impl FnOnce(u32, u64) -> Place) {
+        if self.judge.ledger.has_failures() {
+            let place = place(self.frontier.parent, self.frontier.depth);
+            self.failures.note(self.info, &mut self.judge.ledger, place);
+        }
+    }
+
+    #[inline(always)]
+    pub fn check_state(&mut self, state: &M) {
+        self.judge.check_state(state);
+        self.note_failures(|state, depth| Place::State { state, depth });
+    }
+
+    /// Checks and expands the state that was loaded last.
+    #[inline]
+    pub fn expand(&mut self, state: &M) {
+        self.check_state(state);
+        let is_recounted = self.frontier.parent as u64 >= self.recount_at;
+        let before = if is_recounted { Some(self.tallies.clone()) } else { None };
+        self.steps = 0;
+        if panics::catch(|| M::take_steps(state, self)).is_err() {
+            return self.expand_past_panic(state);
+        }
+        if self.frontier.must_stop() {
+            return;
+        }
+        if self.steps == 0 {
+            self.judge.check_stuck(state);
+            self.note_failures(|state, depth| Place::State { state, depth });
+        }
+        if let Some(before) = before {
+            self.recount(&before);
+        }
+    }
+
+    /// Goes through the state's steps one by one, to see which panics and to take the rest.
+    #[cold]
+    fn expand_past_panic(&mut self, state: &M) {
+        self.scratch = state.clone();
+        let (mut already_taken, mut has_panicked) = (self.steps, false);
+        let stopped = find_attempt(state, |attempt| {
+            match attempt {
+                Attempt::Disabled { .. } => {}
+                Attempt::Taken(_) if already_taken > 0 => already_taken -= 1,
+                Attempt::Taken(step) => {
+                    self.scratch = step.next;
+                    self.stepped(state, ALL_FIELDS, step.action, step.output);
+                }
+                Attempt::Panicked { .. } | Attempt::DomainPanicked { .. } => {
+                    if let Attempt::Panicked { action, .. } = &attempt {
+                        self.tallies[action.variant_index()].taken += 1;
+                    }
+                    has_panicked = true;
+                    self.judge.check_attempt(state, &attempt);
+                    self.note_failures(|state, depth| Place::Step { state, depth });
+                }
+            }
+            self.frontier.must_stop().then_some(())
+        });
+        if !has_panicked && stopped.is_none() {
+            let flaw = find_unsteady_step(self.info, state);
+            self.distrust(flaw.unwrap_or(Flaw::Unrepeatable(Subject::Panic)));
+        }
+    }
+
+    /// Asks the guards again, which must give the same answers.
+    #[cold]
+    fn recount(&mut self, before: &[Tally]) {
+        self.recount_at = next_sample(self.frontier.parent as u64);
+        let state = self.fresh_state();
+        let mut counts: Vec<u64> = before.iter().map(|tally| tally.taken).collect();
+        for action in panics::catch(|| enabled_actions(&state)).unwrap_or_default() {
+            counts[action.variant_index()] += 1;
+        }
+        if let Some(action) =
+            (0..counts.len()).find(|&kind| counts[kind] != self.tallies[kind].taken)
+        {
+            self.distrust(Flaw::UnsteadyGuard { action, state: state.to_value() });
+        }
+    }
+
+    fn fresh_state(&self) -> M {
+        self.cursor.fresh(&self.encoder.tables)
+    }
+
+    pub fn distrust(&mut self, flaw: Flaw) {
+        self.flaw.get_or_insert(flaw);
+        self.frontier.halt(Stop::Flaw);
+    }
+
+    #[inline(never)]
+    fn stepped_slowly(
+        &mut self,
+        state: &M,
+        written: FieldSet,
+        action: M::Action,
+        output: M::Output,
+    ) {
+        let tally = &mut self.tallies[action.variant_index()];
+        let (is_first, is_repeated) = (tally.repeat_at == 0, tally.taken >= tally.repeat_at);
+        if is_repeated {
+            tally.repeat_at = next_sample(tally.taken);
+            let is_always_slow = self.judge.watches_steps() || self.symmetry.is_some();
+            tally.slow_from = if is_always_slow { 0 } else { tally.repeat_at };
+            // A state past the limits is not safe to copy or to show.
+            if self.encoder.code_of(&self.scratch).is_err() {
+                return self.refuse_scratch(state);
+            }
+            let step =
+                Step { action: action.clone(), output: output.clone(), next: self.scratch.clone() };
+            self.repeat(step, is_first);
+        }
+        let changed = self.scratch.changed_fields(state, written);
+        self.judge.check_transition((state, &action, &output, &self.scratch), changed != 0);
+        let is_in_bounds = changed == 0 || self.judge.check_bounds(&self.scratch).is_none();
+        self.note_failures(|state, depth| Place::Step { state, depth });
+        if changed != 0 {
+            self.check_constants(state, changed, &action);
+            match self.symmetry {
+                _ if !is_in_bounds => self.cut_steps += 1,
+                None => return self.store_scratch(state, changed, &action),
+                Some(code_of) => match code_of(&self.scratch, &mut self.encoder) {
+                    Ok(code) => self.frontier.push(&code),
+                    Err(_) => self.refuse_scratch(state),
+                },
+            }
+            self.scratch.restore_fields(state, changed);
+        }
+    }
+
+    #[cold]
+    fn repeat(&mut self, step: Step<M>, is_first: bool) {
+        for _ in 0..if is_first { REPEATS } else { 1 } {
+            if self.frontier.must_stop() {
+                return;
+            }
+            if let Err(flaw) = repeat_step(self.info, &self.fresh_state(), &step, 1) {
+                return self.distrust(flaw);
+            }
+        }
+        if is_first {
+            self.first_enabled.push(self.frontier.parent);
+            self.first_steps.push((self.fresh_state(), step));
+        }
+    }
+
+    pub fn repeat_first_steps(&mut self) {
+        let mut steps = std::mem::take(&mut self.first_steps).into_iter();
+        if let Err(flaw) =
+            steps.try_for_each(|(state, step)| repeat_step(self.info, &state, &step, 1))
+        {
+            self.distrust(flaw);
+        }
+    }
+
+    #[inline(always)]
+    fn check_constants(&mut self, state: &M, changed: FieldSet, action: &M::Action) {
+        if let Some(field) = self.scratch.changed_constant(state, changed) {
+            self.refuse_changed_constant(action, field);
+        }
+    }
+
+    #[cold]
+    fn refuse_changed_constant(&mut self, action: &M::Action, field: &'static str) {
+        self.distrust(Flaw::ConstantChanged { call: self.info.call(action), field });
+    }
+
+    #[inline(always)]
+    fn check_and_store(&mut self, state: &M, written: FieldSet, action: &M::Action) {
+        self.check_constants(state, written, action);
+        self.store_scratch(state, written, action);
+    }
+
+    /// Inlined, its wide loads would be hoisted into the short path, and stall on the step's stores.
+    #[inline(never)]
+    fn check_and_store_apart(&mut self, state: &M, written: FieldSet, action: &M::Action) {
+        self.check_and_store(state, written, action);
+    }
+
+    /// Stores the scratch state if it is not `state`, and makes it a copy of `state` again.
+    #[inline(never)]
+    fn store_scratch(&mut self, state: &M, mut written: FieldSet, action: &M::Action) {
+        if self.cursor.is_short() {
+            written = self.scratch.changed_fields(state, written);
+            if written == 0 {
+                return;
+            }
+            if let Some(word) = self.cursor.short_code(&self.scratch, written) {
+                self.frontier.push_short_unless(word, false);
+                return self.scratch.restore_fields(state, written);
+            }
+        }
+        match self.cursor.commit(&mut self.scratch, state, written, &mut self.encoder) {
+            None => {}
+            Some(Ok(code)) => self.frontier.push(code),
+            Some(Err(_)) => self.refuse_step(state, action),
+        }
+    }
+
+    /// Part of the step may be undone already, so it is taken again.
+    #[cold]
+    fn refuse_step(&mut self, state: &M, action: &M::Action) {
+        self.scratch = state.clone();
+        self.scratch.apply(action);
+        self.refuse_scratch(state);
+    }
+
+    #[cold]
+    fn refuse_scratch(&mut self, state: &M) {
+        let stop = blame(&self.scratch, &mut self.encoder);
+        self.frontier.flush();
+        self.frontier.halt(stop);
+        self.scratch = state.clone();
+    }
+}
+
+impl<M: Model> StepSink<M> for Engine<'_, M> {
+    #[inline(always)]
+    fn scratch(&mut self) -> &mut M {
+        &mut self.scratch
+    }
+
+    // Inlined into each action, `written` is a constant, and the other fields' code falls away.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn stepped(&mut self, state: &M, written: FieldSet, action: M::Action, output: M::Output) {
+        self.steps += 1;
+        let tally = &mut (*self.tallies)[action.variant_index()];
+        tally.taken += 1;
+        if tally.taken >= tally.slow_from {
+            return self.stepped_slowly(state, written, action, output);
+        }
+        if const { !is_small::<M>() } {
+            return self.check_and_store(state, written, &action);
+        }
+        // Encoding a few bytes costs less than comparing them, and a branch on the result.
+        let Some(word) = self.cursor.short_code(&self.scratch, written) else {
+            return self.check_and_store_apart(state, written, &action);
+        };
+        self.check_constants(state, written, &action);
+        self.frontier.push_short_unless(word, word == self.cursor.first_word());
+        self.scratch.restore_fields(state, written);
+    }
+
+    #[inline(always)]
+    fn must_stop(&mut self) -> bool {
+        self.frontier.must_stop()
+    }
+}

@@ -1,0 +1,92 @@
+//! Visits every reachable state, breadth first, and checks the rules that need no more than that.
+
+mod conclusion;
+mod earliest;
+mod engine;
+mod frontier;
+mod growth;
+
+use super::budget::{MAX_INITIAL_STATES, Stop};
+use super::outcome::{Flaw, Outcome};
+use super::plan::Plan;
+use super::space::Space;
+use super::state_set::code_of;
+use crate::model::Model;
+use crate::state::encoder::Encoder;
+use engine::Engine;
+
+/// Decides every rule but those of liveness, which stay open. There is no space if the search
+/// could not begin.
+pub(crate) fn search<M: Model>(plan: &Plan<'_, M>) -> (Outcome<M>, Option<Space<M>>) {
+    let mut outcome = Outcome::new(plan.description);
+    let Some(first) = plan.starts.first() else {
+        outcome.summary.add_flaw(Flaw::NoInitialState { are_out_of_bounds: false });
+        return (outcome, None);
+    };
+    let too_many = (plan.starts.len() > MAX_INITIAL_STATES).then_some(Stop::InitialStates);
+    outcome.summary.stop = too_many.or_else(|| code_of(first, &mut Encoder::default()).err());
+    if outcome.summary.stop.is_some() {
+        return (outcome, None);
+    }
+
+    let mut engine = Engine::new(plan, first.clone());
+    let mut roots = Vec::new();
+    for (position, start) in plan.starts.iter().enumerate() {
+        if engine.add_start(start, position) {
+            roots.push(position);
+        }
+        if engine.frontier.must_stop() {
+            break;
+        }
+    }
+    outcome.summary.depth = explore(&mut engine, first.clone());
+    let space = conclusion::conclude(plan, engine, roots, &mut outcome);
+    (outcome, Some(space))
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Expanding,
+    /// After a limit on states, those that were counted still get their rules checked.
+    CheckingQueue,
+}
+
+/// Expands the stored states in order, and returns the depth of the last one.
+fn explore<M: Model>(engine: &mut Engine<'_, M>, mut state: M) -> u64 {
+    let (mut expanded, mut offset) = (0, 0);
+    let mut level_end = engine.frontier.arena.len();
+    let (mut has_failed, mut phase) = (false, Phase::Expanding);
+    engine.frontier.enter_level(0);
+    loop {
+        if engine.frontier.must_stop() {
+            match phase {
+                Phase::Expanding if engine.frontier.resume_for_queue() => {
+                    phase = Phase::CheckingQueue;
+                }
+                _ => break,
+            }
+        }
+        if expanded == level_end {
+            engine.frontier.flush();
+            if engine.frontier.arena.len() == level_end {
+                break;
+            }
+            level_end = engine.frontier.arena.len();
+            engine.frontier.enter_level(expanded);
+            engine.failures.enter_level(&mut engine.judge.ledger);
+            continue;
+        }
+        engine.frontier.parent = expanded as u32;
+        offset = engine.load(&mut state, offset);
+        expanded += 1;
+        match phase {
+            Phase::Expanding => engine.expand(&state),
+            Phase::CheckingQueue => engine.check_state(&state),
+        }
+        if !has_failed && !engine.failures.0.is_empty() {
+            has_failed = true;
+            engine.frontier.note_first_failure();
+        }
+    }
+    engine.frontier.depth + u64::from(engine.frontier.arena.len() > level_end)
+}

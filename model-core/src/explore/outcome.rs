@@ -1,0 +1,366 @@
+//! What exploring a model found, as plain data.
+
+use super::budget::Stop;
+use crate::model::call::Call;
+use crate::model::description::Description;
+use crate::model::info::{Fairness, Guard, ModelInfo};
+use crate::model::panics::Panic;
+use crate::model::refinement::Mismatch;
+use crate::model::trace::Trace;
+use crate::model::{Model, Verdict};
+use crate::state::fields::ALL_FIELDS;
+use crate::state::value::Value;
+use std::sync::Arc;
+
+/// A summary, and the traces that it refers to by position.
+pub(crate) struct Outcome<M: Model> {
+    pub summary: Summary,
+    pub traces: Vec<Trace<M>>,
+}
+
+impl<M: Model> Outcome<M> {
+    pub fn new(description: &Description<M>) -> Self {
+        Self { summary: Summary::new(description.info.clone()), traces: Vec::new() }
+    }
+
+    /// Notes how many initial states are within the bounds, and their constants.
+    pub fn note_starts<'a>(&mut self, starts: impl Iterator<Item = &'a M>) {
+        let mut previous: Option<&M> = None;
+        for start in starts {
+            if previous.is_none_or(|it| start.changed_constant(it, ALL_FIELDS).is_some()) {
+                self.summary.note_constants(start.to_value());
+            }
+            self.summary.initial_states += 1;
+            previous = Some(start);
+        }
+    }
+
+    pub fn record_failure(&mut self, subject: Subject, trace: Trace<M>, cause: Cause) {
+        self.traces.push(trace);
+        *self.summary.status_mut(subject) = Status::Broken { trace: self.traces.len() - 1, cause };
+    }
+
+    pub fn counterexample(&self, subject: Subject) -> Option<&Trace<M>> {
+        match self.summary.status(subject) {
+            Status::Broken { trace, .. } => Some(&self.traces[*trace]),
+            _ => None,
+        }
+    }
+}
+
+/// Something that gets a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Subject {
+    Rule(usize),
+    Deadlock,
+    Panic,
+}
+
+impl Subject {
+    /// Its place in a list that has an entry for each subject.
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        match self {
+            Self::Deadlock => 0,
+            Self::Panic => 1,
+            Self::Rule(rule) => rule + 2,
+        }
+    }
+
+    pub fn slots(info: &ModelInfo) -> usize {
+        Self::Rule(info.rules.len()).slot()
+    }
+
+    pub fn all(info: &ModelInfo) -> impl Iterator<Item = Self> {
+        info.claims().map(Self::Rule).chain([Self::Deadlock, Self::Panic])
+    }
+
+    pub fn name(self, info: &ModelInfo) -> &'static str {
+        match self {
+            Self::Rule(rule) => info.rules[rule].label.name,
+            Self::Deadlock => "deadlock",
+            Self::Panic => "panic",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub info: Arc<ModelInfo>,
+    pub states: u64,
+    pub initial_states: u64,
+    pub depth: u64,
+    /// Transitions, for each action.
+    pub taken: Vec<u64>,
+    /// Each constant, with its values in the initial states.
+    pub constants: Vec<(&'static str, Vec<Value>)>,
+    /// Steps that a bound cut off.
+    pub cut_steps: u64,
+    pub stop: Option<Stop>,
+    pub growth: Vec<Growth>,
+    pub flaws: Vec<Flaw>,
+    /// By [`Subject::slot`].
+    pub statuses: Vec<Status>,
+}
+
+impl Summary {
+    fn new(info: Arc<ModelInfo>) -> Self {
+        Self {
+            states: 0,
+            initial_states: 0,
+            depth: 0,
+            taken: vec![0; info.actions.len()],
+            constants: Vec::new(),
+            cut_steps: 0,
+            stop: None,
+            growth: Vec::new(),
+            flaws: Vec::new(),
+            statuses: vec![Status::Open; Subject::slots(&info)],
+            info,
+        }
+    }
+
+    fn note_constants(&mut self, state: Value) {
+        for field in state.into_fields() {
+            if field.is_constant {
+                match self.constants.iter_mut().find(|(name, _)| *name == field.name) {
+                    Some((_, values)) => {
+                        if let Err(position) = values.binary_search(&field.value) {
+                            values.insert(position, field.value);
+                        }
+                    }
+                    None => self.constants.push((field.name, vec![field.value])),
+                }
+            } else if matches!(field.value, Value::Struct(_)) {
+                self.note_constants(field.value);
+            }
+        }
+    }
+
+    pub fn transitions(&self) -> u64 {
+        self.taken.iter().sum()
+    }
+
+    pub fn status(&self, subject: Subject) -> &Status {
+        &self.statuses[subject.slot()]
+    }
+
+    pub fn status_mut(&mut self, subject: Subject) -> &mut Status {
+        &mut self.statuses[subject.slot()]
+    }
+
+    /// Records a flaw, and withdraws the verdicts that it undermines.
+    pub fn add_flaw(&mut self, flaw: Flaw) {
+        if flaw.voids_traces() {
+            self.statuses.fill(Status::Void);
+        } else if matches!(flaw, Flaw::NoInitialState { .. } | Flaw::NothingChanges) {
+            self.void_passes();
+        }
+        self.flaws.push(flaw);
+    }
+
+    pub fn void_passes(&mut self) {
+        let passes = self.statuses.iter_mut().filter(|it| !matches!(it, Status::Broken { .. }));
+        passes.for_each(|status| *status = Status::Void);
+    }
+
+    /// Records what ended a loop early. Call it last, since a flaw voids what was found before.
+    pub fn end_with(&mut self, error: Error) {
+        match error {
+            Error::Stop(stop) => self.stop = Some(stop),
+            Error::Flaw(flaw) => {
+                self.stop = Some(Stop::Flaw);
+                self.add_flaw(*flaw);
+            }
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let whole = match (&self.flaws[..], self.stop) {
+            ([_, ..], _) => Verdict::Invalid,
+            ([], Some(_)) => Verdict::Incomplete,
+            ([], None) => Verdict::Holds,
+        };
+        let statuses = Subject::all(&self.info).map(|subject| self.status(subject));
+        statuses
+            .filter(|status| !matches!(status, Status::NotChecked))
+            .map(Status::verdict)
+            .fold(whole, Verdict::and)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Status {
+    Holds,
+    Sampled,
+    /// Random walks, or induction, cannot decide it.
+    NotChecked,
+    Broken {
+        trace: usize,
+        cause: Cause,
+    },
+    /// The rule checked nothing.
+    Vacuous(Vacuity),
+    /// A flaw of the whole model leaves it without meaning.
+    Void,
+    /// The search ended before it was decided.
+    Open,
+}
+
+impl Status {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Holds => Verdict::Holds,
+            Self::Broken { .. } => Verdict::Broken,
+            Self::Vacuous(_) | Self::Void => Verdict::Invalid,
+            Self::Sampled => Verdict::Sampled,
+            Self::Open | Self::NotChecked => Verdict::Incomplete,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    /// The rule is false for these arguments.
+    False(Vec<Value>),
+    Deadlock(Vec<Blocked>),
+    Panic {
+        site: PanicSite,
+        panic: Panic,
+    },
+    Refinement(Mismatch),
+    /// A fair run that never ends, and that owes a liveness rule its goal after this many steps.
+    Endless {
+        arguments: Vec<Value>,
+        owed_from: usize,
+        neglected: Vec<Neglected>,
+    },
+}
+
+impl Cause {
+    /// Those of the rule, for which it fails.
+    pub fn arguments(&self) -> &[Value] {
+        match self {
+            Self::False(arguments) | Self::Endless { arguments, .. } => arguments,
+            _ => &[],
+        }
+    }
+}
+
+/// A step that an endless run could take, and never does.
+#[derive(Clone, Debug)]
+pub(crate) struct Neglected {
+    pub call: Call,
+    /// The fairness that would rule the run out.
+    pub needs: Fairness,
+    /// The action or group that makes it weakly fair already.
+    pub weak_now: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PanicSite {
+    /// The trace's last step.
+    Step,
+    /// The domain of a parameter of this action.
+    Domain(usize),
+    Rule(usize),
+}
+
+/// Why an action is not enabled in some state.
+#[derive(Clone, Debug)]
+pub(crate) enum Blocked {
+    /// The first few calls that one guard stops, and how many it stops in all.
+    Guard { guard: Guard, calls: Vec<Call>, count: u64 },
+    /// This action has no arguments to try.
+    EmptyDomain(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Vacuity {
+    EmptyDomain,
+    PremiseNeverTrue,
+    /// For these arguments.
+    NeverReached(Vec<Value>),
+    ImageNeverChanges,
+    /// From this state, every fair run leaves the bounds.
+    NoFairRun(Value),
+}
+
+/// Something that makes the whole check `Invalid`.
+#[derive(Clone, Debug)]
+pub(crate) enum Flaw {
+    NoInitialState {
+        are_out_of_bounds: bool,
+    },
+    NothingChanges,
+    NeverEnabled(usize),
+    /// A `#[bound]` or `#[terminal]` with parameters never had a value to check.
+    EmptyDomain(usize),
+    /// One action gave two results from one state. They differ in these fields.
+    TwoResults {
+        call: Call,
+        state: Box<Value>,
+        difference: Difference,
+    },
+    /// Two looks at one state found this action enabled for different arguments.
+    UnsteadyGuard {
+        action: usize,
+        state: Value,
+    },
+    /// A failure did not happen again when its steps were replayed.
+    Unrepeatable(Subject),
+    ConstantChanged {
+        call: Call,
+        field: &'static str,
+    },
+}
+
+/// How two tries of one step differed.
+#[derive(Clone, Debug)]
+pub(crate) enum Difference {
+    Fields(Vec<String>),
+    Returned,
+    /// Only one was enabled, or only one panicked.
+    Ending,
+}
+
+impl Flaw {
+    /// Whether it wins over `Broken`.
+    pub fn voids_traces(&self) -> bool {
+        !matches!(
+            self,
+            Self::NoInitialState { .. }
+                | Self::NothingChanges
+                | Self::NeverEnabled(_)
+                | Self::EmptyDomain(_)
+        )
+    }
+}
+
+/// What ends a loop early.
+pub(crate) enum Error {
+    Stop(Stop),
+    Flaw(Box<Flaw>),
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+impl From<Flaw> for Error {
+    fn from(flaw: Flaw) -> Self {
+        Self::Flaw(Box::new(flaw))
+    }
+}
+
+/// A field that was still growing when a limit ended the search.
+#[derive(Clone, Debug)]
+pub(crate) struct Growth {
+    pub path: String,
+    /// `true` for a count of items or characters, `false` for a number's own size.
+    pub is_length: bool,
+    pub early: u128,
+    pub late: u128,
+}

@@ -1,0 +1,88 @@
+//! Catches hidden nondeterminism, such as a clock or a random number, by taking a step again.
+
+use super::outcome::{Difference, Flaw};
+use crate::model::Model;
+use crate::model::info::ModelInfo;
+use crate::model::steps::{Attempt, Step, attempt, find_attempt};
+use crate::model::trace::Trace;
+use crate::state::Codec;
+use crate::state::diff::changes;
+use std::mem::discriminant;
+
+/// Tries for the first step of each action, and for a step that fails. A fair coin passes them
+/// once in 65,536 checks.
+pub(crate) const REPEATS: u32 = 16;
+
+/// After the `taken`th step of an action, or the `taken`th state: which to repeat next.
+pub(crate) fn next_sample(taken: u64) -> u64 {
+    // Small models have every step repeated. The stride is prime, so it keeps out of step with
+    // the order of the arguments.
+    taken + if taken < 64 { 1 } else { (taken / 16).min(1021) }
+}
+
+/// Takes `step` again from `state`, this many times, and describes how a result differs.
+pub(crate) fn repeat_step<M: Model>(
+    info: &ModelInfo,
+    state: &M,
+    step: &Step<M>,
+    times: u32,
+) -> Result<(), Flaw> {
+    let difference = (0..times).find_map(|_| match attempt(state, step.action.clone()) {
+        Attempt::Taken(again) if !again.next.same(&step.next) => {
+            Some(Difference::Fields(differing_fields(&step.next, &again.next)))
+        }
+        Attempt::Taken(again) => (!again.output.same(&step.output)).then_some(Difference::Returned),
+        _ => Some(Difference::Ending),
+    });
+    difference.map_or(Ok(()), |difference| Err(two_results(info, state, &step.action, difference)))
+}
+
+pub(crate) fn repeat_trace<M: Model>(trace: &Trace<M>, times: u32) -> Result<(), Flaw> {
+    let mut steps = trace.states().zip(&trace.steps);
+    steps.try_for_each(|(state, step)| repeat_step(&trace.info, state, step, times))
+}
+
+pub(crate) fn repeat_attempt<M: Model>(
+    info: &ModelInfo,
+    state: &M,
+    first: &Attempt<M>,
+    times: u32,
+) -> Result<(), Flaw> {
+    let ends_alike =
+        |action: &M::Action| discriminant(first) == discriminant(&attempt(state, action.clone()));
+    match first {
+        Attempt::Taken(step) => repeat_step(info, state, step, times),
+        Attempt::Disabled { action, .. } | Attempt::Panicked { action, .. }
+            if !(0..times).all(|_| ends_alike(action)) =>
+        {
+            Err(two_results(info, state, action, Difference::Ending))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Looks for the action that gives two results from this state.
+pub(super) fn find_unsteady_step<M: Model>(info: &ModelInfo, state: &M) -> Option<Flaw> {
+    find_attempt(state, |first| repeat_attempt(info, state, &first, 4 * REPEATS).err())
+}
+
+fn two_results<M: Model>(
+    info: &ModelInfo,
+    state: &M,
+    action: &M::Action,
+    difference: Difference,
+) -> Flaw {
+    Flaw::TwoResults { call: info.call(action), state: Box::new(state.to_value()), difference }
+}
+
+fn differing_fields<M: Model>(a: &M, b: &M) -> Vec<String> {
+    let mut paths: Vec<_> =
+        changes(&a.to_value(), &b.to_value()).into_iter().map(|change| change.path).collect();
+    paths.dedup();
+    if paths.iter().all(String::is_empty) {
+        // Opaque values can differ and still read alike.
+        let changed = a.changed_fields(b, !0).trailing_zeros() as usize;
+        paths = M::FIELD_NAMES.get(changed).map(ToString::to_string).into_iter().collect();
+    }
+    paths
+}

@@ -1,0 +1,112 @@
+//! The states that a search stored, for the analyses that come after it.
+//!
+//! States are numbered in the order found, so the initial ones come first, and a state is never
+//! further from the start than a later one. Steps are not stored, but taken again on request.
+
+use super::outcome::Flaw;
+use super::plan::{CanonicalCode, Plan};
+use super::repeat::{find_unsteady_step, repeat_step};
+use super::state_set::StateSet;
+use super::store::parents::Parents;
+use crate::model::Model;
+use crate::model::steps::{Attempt, find_attempt};
+use crate::model::trace::Trace;
+use crate::state::decoder::Decoder;
+
+pub(crate) struct Space<M> {
+    pub(super) states: StateSet,
+    pub(super) parents: Parents,
+    /// For each depth that was expanded, the number of its first state.
+    pub(super) levels: Vec<u32>,
+    /// With it, a state stands for its whole orbit.
+    pub(super) symmetry: Option<CanonicalCode<M>>,
+    /// For each action that was enabled, the first state in which it was.
+    pub first_enabled: Vec<u32>,
+    /// For each initial state, its position among those given.
+    pub roots: Vec<usize>,
+    /// Whether it has every reachable state within the bounds.
+    pub is_whole: bool,
+}
+
+impl<M: Model> Space<M> {
+    pub fn memory(&self) -> u64 {
+        self.states.memory() + self.parents.memory()
+    }
+
+    pub fn len(&self) -> u64 {
+        self.states.len() as u64
+    }
+
+    pub fn root_count(&self) -> u64 {
+        self.parents.roots
+    }
+
+    /// For a space that is whole.
+    pub fn depth_of(&self, number: u32) -> u32 {
+        self.levels.partition_point(|&first| first <= number) as u32 - 1
+    }
+
+    /// The states on a shortest way from an initial one.
+    pub fn path_to(&self, number: u32) -> Vec<u32> {
+        self.parents.path_to(number.into()).into_iter().map(|state| state as u32).collect()
+    }
+
+    pub fn state(&self, number: u32) -> M {
+        self.states.get(number)
+    }
+
+    /// For a space that has a state.
+    pub fn reader(&self) -> Reader<M> {
+        Reader { state: self.state(0), code: Vec::new(), offset: 0 }
+    }
+
+    /// A shortest trace to a state. An error means that the model is not deterministic.
+    pub fn trace_to(&mut self, plan: &Plan<'_, M>, number: u32) -> Result<Trace<M>, Option<Flaw>> {
+        let path = self.path_to(number);
+        let start = plan.starts[self.roots[path[0] as usize]].clone();
+        let mut trace = Trace::new(plan.description.info.clone(), start);
+        for &number in &path[1..] {
+            self.extend(&mut trace, number, |_, _| true)?;
+        }
+        Ok(trace)
+    }
+
+    /// Adds the first step that leads to the state `number` and that `is_wanted`.
+    pub fn extend(
+        &mut self,
+        trace: &mut Trace<M>,
+        number: u32,
+        mut is_wanted: impl FnMut(&M, &M::Action) -> bool,
+    ) -> Result<(), Option<Flaw>> {
+        let (state, offset) = (trace.last_state(), self.states.offset_of(number));
+        let StateSet { arena, encoder, .. } = &mut self.states;
+        let step = find_attempt(state, |attempt| {
+            let Attempt::Taken(step) = attempt else { return None };
+            let leads_there = match self.symmetry {
+                Some(code_of) => arena.holds(offset, &code_of(&step.next, encoder).ok()?),
+                None => arena.holds(offset, encoder.code_of(&step.next).ok()?),
+            };
+            (leads_there && is_wanted(state, &step.action)).then_some(step)
+        });
+        let step = step.ok_or_else(|| find_unsteady_step(&trace.info, state))?;
+        // More often in a short trace, where it is cheap.
+        repeat_step(&trace.info, state, &step, if trace.len() < 100 { 4 } else { 1 })?;
+        trace.steps.push(step);
+        Ok(())
+    }
+}
+
+/// Decodes the states in order, each over the one before.
+pub(crate) struct Reader<M> {
+    state: M,
+    code: Vec<u64>,
+    offset: usize,
+}
+
+impl<M: Model> Reader<M> {
+    pub fn next(&mut self, space: &Space<M>) -> &M {
+        self.offset = space.states.arena.read(self.offset, &mut self.code);
+        self.state.decode_into(&mut Decoder::new(&self.code, &space.states.encoder.tables));
+        &self.state
+    }
+}

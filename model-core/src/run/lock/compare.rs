@@ -1,0 +1,274 @@
+//! Says in words how two locks differ, and in which direction.
+//!
+//! A change is stronger only if it cannot turn any failing check into a passing one. So a new
+//! action is not: it can hide a deadlock. Nor are more states: they may not include the old ones.
+
+use super::contents::{Facts, Key, Lock, Part};
+use crate::report::words::number;
+use Direction::{NeedsReview, Stronger, Weaker};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    Stronger,
+    NeedsReview,
+    Weaker,
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Stronger => "stronger",
+            NeedsReview => "changed, needs review",
+            Weaker => "weaker",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub direction: Direction,
+    pub text: String,
+    /// Who owned the rule before the change.
+    pub owner: Option<String>,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.direction, self.text)?;
+        self.owner.iter().try_for_each(|owner| write!(f, " (owner: {owner})"))
+    }
+}
+
+/// Worst first. There are none only if the locks are equal.
+pub fn changes(old: &Lock, new: &Lock) -> Vec<Change> {
+    let mut log = Log::default();
+    let none = Facts::default();
+    let [(old_name, old_check), (new_name, new_check)] =
+        [old, new].map(|lock| lock.check().unwrap_or(("", &none)));
+    if old_name != new_name {
+        log.add(NeedsReview, format!("the check is of `{new_name}`, and was of `{old_name}`"));
+    }
+    // Where the whole way of checking changed, one line says so for all that follows from it.
+    let is_same = |key| old_check.all(key) == new_check.all(key);
+    let mut ignored = Vec::new();
+    if old.kind() == "model" && new.kind() == "mutation"
+        || old.kind() == "mutation" && !is_same(Key::Kind)
+    {
+        ignored.push(Key::BrokenBy);
+    }
+    if old_check.one(Key::Search) == Some("exhaustive") && !is_same(Key::Search) {
+        ignored.extend([Key::States, Key::Transitions, Key::Effort, Key::Setting]);
+    }
+    log.facts(Part::Check, "the check", old_check, new_check, &ignored);
+
+    let entries: BTreeSet<_> = old.entries.keys().chain(new.entries.keys()).collect();
+    for entry @ (part, name) in entries.into_iter().filter(|(part, _)| *part != Part::Check) {
+        let subject = format!("the {} `{name}`", noun(*part));
+        let (before, after) = (old.entries.get(entry), new.entries.get(entry));
+        log.owner = before.and_then(|facts| facts.one(Key::Owner)).map(str::to_owned);
+        match (before, after) {
+            (Some(before), Some(after)) => log.facts(*part, &subject, before, after, &ignored),
+            _ => log.entry(*part, &subject, before.or(after).unwrap_or(&none), after.is_some()),
+        }
+    }
+    log.changes.sort_by_key(|change| std::cmp::Reverse(change.direction));
+    log.changes
+}
+
+fn noun(part: Part) -> &'static str {
+    match part {
+        Part::Fairness => "fairness group",
+        Part::Theorem => "theorem",
+        rule if rule.is_rule() => "rule",
+        other => other.word(),
+    }
+}
+
+#[derive(Default)]
+struct Log {
+    changes: Vec<Change>,
+    /// Of the entry at hand.
+    owner: Option<String>,
+}
+
+impl Log {
+    fn add(&mut self, direction: Direction, text: String) {
+        self.changes.push(Change { direction, text, owner: self.owner.clone() });
+    }
+
+    /// An entry that only one of the locks has.
+    fn entry(&mut self, part: Part, subject: &str, facts: &Facts, is_new: bool) {
+        let (direction, effect) = match (part, is_new) {
+            (Part::Action, true) | (Part::Bound, false) => (NeedsReview, ""),
+            (Part::Bound, true) => (Weaker, ", so the search stops sooner"),
+            (Part::Terminal, true) => (Weaker, ", so more states may be stuck"),
+            (Part::Terminal, false) => (Stronger, ", so fewer states may be stuck"),
+            (Part::Fairness, true) => (Weaker, ", so more fairness is assumed"),
+            (Part::Fairness, false) => (Stronger, ", so less fairness is assumed"),
+            (_, true) => (Stronger, ""),
+            (_, false) => (Weaker, ""),
+        };
+        let sentence = facts.one(Key::Sentence).map(|it| format!(": \"{it}\"")).unwrap_or_default();
+        let event = if is_new { "new" } else { "gone" };
+        self.add(direction, format!("{subject} is {event}{effect}{sentence}"));
+    }
+
+    fn facts(&mut self, part: Part, subject: &str, old: &Facts, new: &Facts, ignored: &[Key]) {
+        for &key in Key::ALL.iter().filter(|key| !ignored.contains(key)) {
+            if old.all(key) != new.all(key) {
+                self.fact(part, subject, key, old, new);
+            }
+        }
+    }
+
+    fn fact(&mut self, part: Part, subject: &str, key: Key, old: &Facts, new: &Facts) {
+        let (before, after) = (old.one(key), new.one(key));
+        let both = arrow(before, after);
+        let (direction, text) = match key {
+            Key::Kind => match (before, after) {
+                (Some("model"), Some("mutation")) => (Stronger, "mutation now runs".to_owned()),
+                (Some("mutation"), Some("model")) => (Weaker, "mutation no longer runs".to_owned()),
+                _ => (Weaker, format!("it is another kind of check: {both}")),
+            },
+            Key::Search if before == Some("exhaustive") => {
+                (Weaker, "the check only samples, and was exhaustive".to_owned())
+            }
+            Key::Search => (NeedsReview, format!("the search changed: {both}")),
+            Key::Symmetry if after.is_some() => (Weaker, "symmetry is now assumed".to_owned()),
+            Key::Symmetry => (NeedsReview, "symmetry is no longer assumed".to_owned()),
+            Key::Unused => permission(subject, after, "go unused"),
+            Key::Uninterrupted => permission(subject, after, "go uninterrupted"),
+            Key::Breach => permission(subject, after, "be broken"),
+            Key::Fair if after.is_some() && before != Some("strong") => {
+                (Weaker, format!("more fairness is assumed of {subject}: {both}"))
+            }
+            Key::Fair => (Stronger, format!("less fairness is assumed of {subject}: {both}")),
+            Key::Owner if after.is_none() => (Weaker, format!("{subject} has lost its owner")),
+            Key::Owner => (NeedsReview, format!("the owner of {subject} changed: {both}")),
+            Key::By => (NeedsReview, format!("the back end of {subject} changed: {both}")),
+            Key::Sentence | Key::Reason => {
+                let [before, after] = [before, after].map(Option::unwrap_or_default);
+                let word = key.word();
+                (
+                    NeedsReview,
+                    format!("the {word} of {subject} changed: \"{before}\" → \"{after}\""),
+                )
+            }
+            Key::Code => (NeedsReview, format!("the code of {subject} changed")),
+            Key::StartsDigest => (NeedsReview, "the initial states changed".to_owned()),
+            Key::Starts | Key::States | Key::Transitions | Key::Inputs => {
+                let of = if part == Part::Check { String::new() } else { format!(" of {subject}") };
+                amount(&format!("{}{of}", key.word()), before, after)
+            }
+            Key::Covered => amount("transitions covered", before, after),
+            Key::PremiseMet => {
+                amount(&format!("inputs meet the premise of {subject}"), before, after)
+            }
+            Key::Effort | Key::Setting | Key::Constant | Key::Helper => {
+                return self.pairs(subject, key, old.all(key), new.all(key));
+            }
+            Key::Start
+            | Key::Unguarded
+            | Key::Compares
+            | Key::Partly
+            | Key::MustCatch
+            | Key::BrokenBy => {
+                return self.items(subject, key, old, new);
+            }
+        };
+        self.add(direction, text);
+    }
+
+    fn pairs(&mut self, subject: &str, key: Key, old: &[String], new: &[String]) {
+        let (old, new) = (by_name(old), by_name(new));
+        for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+            if old.get(name) == new.get(name) {
+                continue;
+            }
+            let [before, after] = [&old, &new].map(|it| it.get(name).map(|all| all.join(" or")));
+            let [before, after] = [&before, &after].map(|it| it.as_deref().map(str::trim));
+            let (direction, text) = match (key, before, after) {
+                (Key::Effort, ..) => amount(name, before, after),
+                (Key::Helper, None, _) => (NeedsReview, format!("{subject} now uses `{name}`")),
+                (Key::Helper, _, None) => {
+                    (NeedsReview, format!("{subject} no longer uses the helper `{name}`"))
+                }
+                (Key::Helper, ..) => {
+                    (NeedsReview, format!("the helper `{name}` of {subject} changed"))
+                }
+                _ => {
+                    let (word, both) = (key.word(), arrow(before, after));
+                    (NeedsReview, format!("the {word} `{name}` changed: {both}"))
+                }
+            };
+            self.add(direction, text);
+        }
+    }
+
+    fn items(&mut self, subject: &str, key: Key, old: &Facts, new: &Facts) {
+        // Two variants can have one name, so repeats count.
+        let mut gains = BTreeMap::<&str, isize>::new();
+        old.all(key).iter().for_each(|item| *gains.entry(item).or_default() -= 1);
+        new.all(key).iter().for_each(|item| *gains.entry(item).or_default() += 1);
+        for (item, gain) in gains.into_iter().filter(|(_, gain)| *gain != 0) {
+            let now = if gain > 0 { "now" } else { "no longer" };
+            let as_it_goes = if gain > 0 { Stronger } else { Weaker };
+            let (direction, text) = match key {
+                Key::Compares => (as_it_goes, format!("the field `{item}` is {now} compared")),
+                Key::Partly => {
+                    let was_whole = gain > 0 && old.all(Key::Compares).iter().any(|it| it == item);
+                    let direction = if was_whole { Weaker } else { NeedsReview };
+                    (direction, format!("the field `{item}` is {now} compared only in part"))
+                }
+                Key::MustCatch => {
+                    (as_it_goes, format!("{subject} is {now} required to catch the bug `{item}`"))
+                }
+                // With the rule as it was, a new catch shows only that other code has changed.
+                Key::BrokenBy => (
+                    as_it_goes.max(NeedsReview),
+                    format!("a variant is {now} caught by {subject}: {item}"),
+                ),
+                Key::Unguarded => {
+                    (NeedsReview, format!("{subject} {now} names the unguarded `{item}`"))
+                }
+                _ => (NeedsReview, format!("`{item}` is {now} listed as an initial state")),
+            };
+            self.add(direction, text);
+        }
+    }
+}
+
+fn permission(subject: &str, after: Option<&str>, to: &str) -> (Direction, String) {
+    match after {
+        Some(_) => (Weaker, format!("{subject} may now {to}")),
+        None => (Stronger, format!("{subject} may no longer {to}")),
+    }
+}
+
+fn by_name(pairs: &[String]) -> BTreeMap<&str, Vec<&str>> {
+    let mut values = BTreeMap::<_, Vec<_>>::new();
+    for pair in pairs {
+        let (name, value) = pair.split_once(" =").unwrap_or((pair, ""));
+        values.entry(name).or_default().push(value);
+    }
+    values
+}
+
+fn arrow(before: Option<&str>, after: Option<&str>) -> String {
+    format!("{} → {}", before.unwrap_or("none"), after.unwrap_or("none"))
+}
+
+fn amount(things: &str, before: Option<&str>, after: Option<&str>) -> (Direction, String) {
+    let parse = |text: Option<&str>| text?.parse::<u64>().ok();
+    match (parse(before), parse(after)) {
+        (Some(before), Some(after)) => {
+            let (direction, word) =
+                if after < before { (Weaker, "fewer") } else { (NeedsReview, "more") };
+            (direction, format!("{word} {things}: {} → {}", number(before), number(after)))
+        }
+        _ => (NeedsReview, format!("{things}: {}", arrow(before, after))),
+    }
+}

@@ -1,0 +1,273 @@
+//! What a lock holds: entries, each with facts. All kinds of check share this shape.
+
+use std::collections::BTreeMap;
+
+/// What a check checked, and what it assumed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lock {
+    /// Sorted, so that moving code changes nothing. The first is the one `check`.
+    pub(super) entries: BTreeMap<(Part, String), Facts>,
+}
+
+/// Each key's values are sorted, and there is at least one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Facts(pub(super) BTreeMap<Key, Vec<String>>);
+
+/// Defines an enum whose variants are spelt in the file, and written there in this order.
+macro_rules! spelt {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum $name { $($variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+
+            pub fn spelt(word: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|known| known.word() == word)
+            }
+        }
+    };
+}
+
+spelt! {
+    /// What an entry is about.
+    Part {
+        Check = "check",
+        Theorem = "theorem",
+        Invariant = "invariant",
+        Step = "step",
+        Reachable = "reachable",
+        Refines = "refines",
+        Eventually = "eventually",
+        AlwaysEventually = "always_eventually",
+        EventuallyAlways = "eventually_always",
+        Bound = "bound",
+        Terminal = "terminal",
+        Fairness = "fairness",
+        Action = "action",
+    }
+}
+
+spelt! {
+    /// What a fact is about.
+    Key {
+        Kind = "kind",
+        Search = "search",
+        Symmetry = "symmetry",
+        Effort = "effort",
+        Setting = "setting",
+        Constant = "constant",
+        Starts = "initial states",
+        Start = "start",
+        StartsDigest = "starts digest",
+        Sentence = "sentence",
+        Reason = "reason",
+        Owner = "owner",
+        By = "by",
+        Fair = "fair",
+        Unused = "unused",
+        Uninterrupted = "uninterrupted",
+        Breach = "breach",
+        Code = "code",
+        Helper = "helper",
+        Unguarded = "unguarded",
+        States = "states",
+        Transitions = "transitions",
+        Covered = "covered",
+        Compares = "compares",
+        Partly = "partly compared",
+        Inputs = "inputs",
+        PremiseMet = "premise met",
+        MustCatch = "must catch",
+        BrokenBy = "broken by",
+    }
+}
+
+impl Part {
+    pub fn is_rule(self) -> bool {
+        !matches!(self, Self::Check | Self::Bound | Self::Terminal | Self::Fairness | Self::Action)
+    }
+}
+
+/// The kinds of check. Those of version 1 come first.
+pub(super) const KINDS: &[&str] =
+    &["model", "mutation", "induction", "conformance", "theorem", "linearizability", "history"];
+
+/// What a key's values look like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Text,
+    Number,
+    Digest,
+    OneOf(&'static [&'static str]),
+    /// Any number of lines.
+    Texts,
+    /// Any number of `name = value` lines.
+    Pairs,
+}
+
+impl Key {
+    pub fn shape(self) -> Shape {
+        match self {
+            Self::Kind => Shape::OneOf(KINDS),
+            Self::Search => Shape::OneOf(&["exhaustive", "sampled"]),
+            Self::Symmetry => Shape::OneOf(&["assumed"]),
+            Self::Fair => Shape::OneOf(&["weak", "strong"]),
+            Self::Unused | Self::Uninterrupted | Self::Breach => Shape::OneOf(&["allowed"]),
+            Self::Sentence | Self::Reason | Self::Owner | Self::By => Shape::Text,
+            Self::Code | Self::StartsDigest => Shape::Digest,
+            Self::Starts | Self::States | Self::Transitions | Self::Covered => Shape::Number,
+            Self::Inputs | Self::PremiseMet => Shape::Number,
+            Self::Start | Self::Unguarded | Self::Compares | Self::Partly => Shape::Texts,
+            Self::MustCatch | Self::BrokenBy => Shape::Texts,
+            Self::Effort | Self::Setting | Self::Constant | Self::Helper => Shape::Pairs,
+        }
+    }
+
+    /// Whether only a run that got to its end knows it.
+    fn is_measured(self) -> bool {
+        let is_count = self.shape() == Shape::Number && self != Self::Starts;
+        is_count
+            || matches!(
+                self,
+                Self::Search | Self::Constant | Self::Compares | Self::Partly | Self::BrokenBy
+            )
+    }
+}
+
+impl Facts {
+    /// Empty text is no fact.
+    pub fn add(&mut self, key: Key, value: impl ToString) {
+        let value = one_line(&value.to_string());
+        if value.is_empty() {
+            return;
+        }
+        let values = self.0.entry(key).or_default();
+        if !matches!(key.shape(), Shape::Texts | Shape::Pairs) {
+            values.clear();
+        }
+        values.insert(values.partition_point(|known| *known <= value), value);
+    }
+
+    pub fn add_all(&mut self, key: Key, values: impl IntoIterator<Item = impl ToString>) {
+        values.into_iter().for_each(|value| self.add(key, value));
+    }
+
+    pub fn all(&self, key: Key) -> &[String] {
+        self.0.get(&key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn one(&self, key: Key) -> Option<&str> {
+        self.all(key).first().map(String::as_str)
+    }
+}
+
+/// Escapes whatever could forge a line, or make one read as other than it is. Nothing undoes
+/// this: locks are only compared and shown.
+pub(super) fn one_line(text: &str) -> String {
+    let mut line = String::new();
+    for c in text.trim().chars() {
+        let is_hidden = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}');
+        if c.is_control() || is_hidden {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}
+
+impl Lock {
+    /// A lock of an exhaustive check, with no other facts yet.
+    pub(crate) fn new(kind: &str, name: &str) -> Self {
+        let mut lock = Self::default();
+        lock.entry(Part::Check, name).add(Key::Kind, kind);
+        lock.with(Key::Search, "exhaustive")
+    }
+
+    /// Adds a fact about the check as a whole.
+    pub(crate) fn with(self, key: Key, value: impl ToString) -> Self {
+        self.with_all(key, [value])
+    }
+
+    pub(crate) fn with_all(
+        mut self,
+        key: Key,
+        values: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        self.entries.values_mut().next().expect("every lock has a check").add_all(key, values);
+        self
+    }
+
+    /// A setting of which less is weaker. `things` is a plural, such as `walks`.
+    pub(crate) fn with_effort(self, things: &str, amount: u64) -> Self {
+        self.with(Key::Effort, format!("{things} = {amount}"))
+    }
+
+    /// A setting of which any change needs review, such as a seed.
+    pub(crate) fn with_setting(self, name: &str, value: impl std::fmt::Display) -> Self {
+        self.with(Key::Setting, format!("{name} = {value}"))
+    }
+
+    pub(crate) fn without(mut self, keys: &[Key]) -> Self {
+        self.entries.values_mut().for_each(|facts| facts.0.retain(|key, _| !keys.contains(key)));
+        self
+    }
+
+    /// Keeps only these parts, and the check.
+    pub(crate) fn only(mut self, parts: &[Part]) -> Self {
+        self.entries.retain(|(part, _), _| *part == Part::Check || parts.contains(part));
+        self
+    }
+
+    /// Adds facts about the rule of this name, if the lock has it.
+    pub(crate) fn add_to_rule(&mut self, rule: &str, key: Key, values: &[&str]) {
+        let mut entries = self.entries.iter_mut();
+        if let Some((_, facts)) = entries.find(|((part, name), _)| part.is_rule() && name == rule) {
+            facts.add_all(key, values);
+        }
+    }
+
+    pub(crate) fn entry(&mut self, part: Part, name: &str) -> &mut Facts {
+        let name = Some(one_line(name)).filter(|name| !name.is_empty());
+        self.entries.entry((part, name.unwrap_or_else(|| "_".to_owned()))).or_default()
+    }
+
+    /// The check's name, and the facts about it as a whole.
+    pub(super) fn check(&self) -> Option<(&str, &Facts)> {
+        let ((part, name), facts) = self.entries.first_key_value()?;
+        (*part == Part::Check).then_some((name, facts))
+    }
+
+    /// Such as `model` or `theorem`.
+    pub fn kind(&self) -> &str {
+        self.check().and_then(|(_, facts)| facts.one(Key::Kind)).unwrap_or_default()
+    }
+
+    /// Each rule's name and sentence.
+    pub fn rules(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let rules = self.entries.iter().filter(|((part, _), _)| part.is_rule());
+        rules.map(|((_, name), facts)| (&**name, facts.one(Key::Sentence)))
+    }
+
+    #[must_use]
+    pub fn without_rules(&self) -> Self {
+        let mut lock = self.clone();
+        lock.entries.retain(|(part, _), _| !part.is_rule());
+        lock
+    }
+
+    /// For a run that ended early, whose own figures would only add noise to a comparison.
+    pub(super) fn take_measurements_from(&mut self, other: &Self) {
+        for (name, facts) in &mut self.entries {
+            let Some(known) = other.entries.get(name) else { continue };
+            facts.0.retain(|key, _| !key.is_measured());
+            facts.0.extend(known.0.clone().into_iter().filter(|(key, _)| key.is_measured()));
+        }
+    }
+}

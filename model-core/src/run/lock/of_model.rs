@@ -1,0 +1,163 @@
+//! What a lock records of a model, its initial states and its search.
+
+use super::contents::{Facts, Key, Lock, Part};
+use crate::explore::outcome::Summary;
+use crate::model::Model;
+use crate::model::description::{Check, Description};
+use crate::model::info::{Label, ModelInfo, RuleKind};
+use crate::report::words::shortened;
+use crate::run::files::digest;
+use crate::state::Codec;
+use crate::state::value::Value;
+use std::collections::BTreeSet;
+
+/// Beyond these, only the digest of the initial states tells values apart.
+const MAX_LISTED: usize = 8;
+const WIDEST_VALUE: usize = 400;
+
+impl Lock {
+    /// `may_be_unused` has the positions of the actions that need never be enabled.
+    pub(crate) fn of_model<M: Model>(
+        description: &Description<M>,
+        starts: &[M],
+        may_be_unused: &[usize],
+    ) -> Self {
+        let mut lock = Self::of_info(&description.info, may_be_unused);
+        for (rule, check) in description.info.rules.iter().zip(&description.checks) {
+            if let Check::Refinement(refinement) = check {
+                let facts = lock.entry(Part::Refines, rule.label.name);
+                add_abstract_actions(facts, &refinement.abstract_model().0);
+            }
+        }
+        lock.with_starts(&mut starts.iter().map(Codec::to_value))
+    }
+
+    fn of_info(info: &ModelInfo, may_be_unused: &[usize]) -> Self {
+        let mut lock = Self::new("model", info.name);
+        for (position, action) in info.actions.iter().enumerate() {
+            let facts = lock.entry(Part::Action, action.label.name);
+            add_method(facts, info, &action.label);
+            facts.add_all(Key::Fair, action.fairness.map(|it| it.word()));
+            facts.add_all(Key::Unused, may_be_unused.contains(&position).then_some("allowed"));
+        }
+        for rule in &info.rules {
+            let Some(part) = part_of(rule.kind) else { continue };
+            let facts = lock.entry(part, rule.label.name);
+            add_method(facts, info, &rule.label);
+            facts.add(Key::Reason, rule.label.reason);
+            facts.add_all(Key::Owner, rule.owner);
+            facts.add_all(Key::MustCatch, rule.broken_by);
+            if let RuleKind::Fairness(fairness) = rule.kind {
+                facts.add(Key::Fair, fairness.word());
+            }
+        }
+        lock
+    }
+
+    /// Neither their order nor repeats among them count.
+    fn with_starts(self, starts: &mut dyn Iterator<Item = Value>) -> Self {
+        let (mut digests, mut listed) = (BTreeSet::new(), Vec::new());
+        for start in starts.map(text) {
+            if digests.insert(digest(&start)) && listed.len() < MAX_LISTED {
+                listed.push(brief(&start));
+            }
+        }
+        self.with(Key::Starts, digests.len())
+            .with_all(Key::Start, listed.iter().filter(|_| digests.len() <= MAX_LISTED))
+            .with(Key::StartsDigest, digest(&digests.into_iter().collect::<String>()))
+    }
+
+    /// Adds the constants and the counts.
+    pub(crate) fn with_summary(mut self, summary: &Summary) -> Self {
+        for (name, values) in &summary.constants {
+            let values = values.iter().take(MAX_LISTED).map(|value| brief(&text(value.clone())));
+            self = self.with_all(Key::Constant, values.map(|value| format!("{name} = {value}")));
+        }
+        for (action, taken) in summary.info.actions.iter().zip(&summary.taken) {
+            self.entry(Part::Action, action.label.name).add(Key::Transitions, taken);
+        }
+        self.with(Key::States, summary.states).with(Key::Transitions, summary.transitions())
+    }
+
+    /// Keeps only what single steps are judged by, so no liveness, terminal or fairness.
+    pub(crate) fn step_by_step(self, kind: &str) -> Self {
+        use Part::{Action, Bound, Invariant, Refines, Step};
+        let lock = self.only(&[Invariant, Step, Refines, Bound, Action]);
+        lock.without(&[Key::Fair, Key::MustCatch]).with(Key::Kind, kind)
+    }
+}
+
+fn part_of(kind: RuleKind) -> Option<Part> {
+    Some(match kind {
+        RuleKind::Invariant => Part::Invariant,
+        RuleKind::Step => Part::Step,
+        RuleKind::Reachable => Part::Reachable,
+        RuleKind::Refines => Part::Refines,
+        RuleKind::Eventually => Part::Eventually,
+        RuleKind::AlwaysEventually => Part::AlwaysEventually,
+        RuleKind::EventuallyAlways => Part::EventuallyAlways,
+        RuleKind::Terminal => Part::Terminal,
+        RuleKind::Bound => Part::Bound,
+        RuleKind::Fairness(_) => Part::Fairness,
+        RuleKind::View => return None,
+    })
+}
+
+fn add_method(facts: &mut Facts, info: &ModelInfo, label: &Label) {
+    facts.add(Key::Sentence, label.sentence);
+    let Some(code) = info.code.iter().find(|code| code.name == label.name) else {
+        return facts.add(Key::Unguarded, "all of its code");
+    };
+    facts.add(Key::Code, code.digest);
+    facts.add_all(Key::Helper, code.helpers.iter().map(|(name, it)| format!("{name} = {it}")));
+    facts.add_all(Key::Unguarded, code.unguarded);
+}
+
+/// A refinement is only as strict as the actions of its abstract model.
+fn add_abstract_actions(facts: &mut Facts, info: &ModelInfo) {
+    let (mut helpers, mut unguarded) = (BTreeSet::new(), BTreeSet::new());
+    for name in info.actions.iter().map(|action| action.label.name) {
+        match info.code.iter().find(|code| code.name == name) {
+            Some(code) => {
+                helpers.extend(code.helpers.iter().copied().chain([(name, code.digest)]));
+                unguarded.extend(code.unguarded.iter().map(|&name| name.to_owned()));
+            }
+            None => unguarded.extend([format!("{}::{name}", info.name)]),
+        }
+    }
+    unguarded.retain(|name| !facts.all(Key::Unguarded).contains(name));
+    let model = info.name;
+    facts.add_all(Key::Helper, helpers.iter().map(|(name, it)| format!("{model}::{name} = {it}")));
+    facts.add_all(Key::Unguarded, unguarded);
+}
+
+fn brief(text: &str) -> String {
+    shortened(text, WIDEST_VALUE)
+}
+
+/// With named fields in order of name, so that moving one changes nothing.
+fn text(mut value: Value) -> String {
+    sort_fields(&mut value);
+    value.to_string()
+}
+
+fn sort_fields(value: &mut Value) {
+    match value {
+        Value::Tuple(items) | Value::List(items) => items.iter_mut().for_each(sort_fields),
+        Value::Set(items) | Value::Bag(items) => {
+            items.iter_mut().for_each(sort_fields);
+            items.sort();
+        }
+        Value::Map(entries) => {
+            entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(sort_fields);
+            entries.sort();
+        }
+        Value::Struct(record) | Value::Variant(record) => {
+            record.fields.iter_mut().for_each(|field| sort_fields(&mut field.value));
+            if !record.is_positional() {
+                record.fields.sort_by_key(|field| field.name);
+            }
+        }
+        _ => {}
+    }
+}

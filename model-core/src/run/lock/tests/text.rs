@@ -1,0 +1,85 @@
+use super::{Lock, SAMPLE};
+use crate::run::lock::compare::changes;
+use crate::run::lock::contents::{Key, Part};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+#[test]
+fn a_lock_is_written_as_it_is_read() {
+    assert_eq!(Lock::parse(SAMPLE).unwrap().to_string(), SAMPLE);
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    for text in [
+        format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")),
+        SAMPLE.replace('\n', " \n\n# a note\n"),
+        SAMPLE.replace("\n  ", "\n\t").trim_end().to_owned(),
+        SAMPLE.replace("  states: 12\n  transitions: 20", "transitions : 20\nstates:12"),
+    ] {
+        assert_eq!(Lock::parse(&text), Lock::parse(SAMPLE), "{text}");
+    }
+}
+
+#[test]
+fn each_fault_is_named_with_its_line() {
+    for (old, new, error) in [
+        (SAMPLE, "", "is damaged at line 1: it is empty"),
+        ("model-lock 1", "[x]", "is damaged at line 2: expected `model-lock 1`, found `[x]`"),
+        (
+            "model-lock 1",
+            "model-lock 2\n{",
+            "is of the newer version 2, and this release reads version 1",
+        ),
+        ("bound small", "=======", "has merge-conflict marks at line 24"),
+        ("\nend\n", "", "is damaged at line 37: it is cut short, with no `end`"),
+        ("\nend\n", "\nend\nend", "is damaged at line 40: there is text after `end`"),
+        (
+            "states: 12",
+            "states: -1",
+            "is damaged at line 11: `states` must be a whole number, but is `-1`",
+        ),
+        ("states: 12", "colour: red", "is damaged at line 11: `colour: red` is no line of a lock"),
+        ("states: 12", "transitions: 1", "is damaged at line 12: `transitions` is there twice"),
+        ("bound small", "invariant safe", "is damaged at line 24: `invariant safe` is there twice"),
+        ("check Shop", "", "is damaged at line 5: `kind` belongs to no entry"),
+        ("kind: mutation", "", "is damaged at line 39: its `check` has no `kind`"),
+        ("bound small", "check Two", "is damaged at line 39: it must have exactly one `check`"),
+    ] {
+        assert_eq!(Lock::parse(&SAMPLE.replace(old, new)).unwrap_err().to_string(), error);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn damage_is_an_error_or_a_change_that_is_told(
+        edits in prop::collection::vec((any::<Index>(), 0..30usize, "[ -~\n\ré\u{202e}]{0,3}"), 1..3),
+    ) {
+        let mut text: Vec<char> = SAMPLE.chars().collect();
+        for (place, length, insert) in edits {
+            let start = place.index(text.len());
+            text.splice(start..text.len().min(start + length), insert.chars());
+        }
+        if let Ok(damaged) = Lock::parse(&String::from_iter(text)) {
+            let sample = Lock::parse(SAMPLE).unwrap();
+            prop_assert_eq!(changes(&sample, &damaged).is_empty(), sample == damaged);
+            prop_assert_eq!(changes(&damaged, &sample).is_empty(), sample == damaged);
+            prop_assert_eq!(Lock::parse(&damaged.to_string()), Ok(damaged));
+        }
+    }
+
+    #[test]
+    fn users_text_cannot_forge_a_line(
+        pieces in prop::collection::vec(select(&["\n", "\r", " ", "\u{a0}", "\u{2028}", "\u{feff}", "end", "#", ":", "=======", "日"][..]), 0..6),
+    ) {
+        let text = pieces.concat();
+        let mut lock = Lock::new("model", &text).with_setting("x", &text);
+        lock.entry(Part::Invariant, &text).add(Key::Sentence, &text);
+        prop_assert_eq!(Lock::parse(&lock.to_string()), Ok(lock));
+    }
+}
