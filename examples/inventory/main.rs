@@ -3,6 +3,7 @@
 mod atomic;
 #[cfg(test)]
 mod design;
+#[cfg(feature = "shuttle")]
 mod on_shuttle;
 mod on_threads;
 mod racy;
@@ -26,6 +27,14 @@ fn main() {
 
     verify(atomic::Atomic::new(1, 2)).print();
 
+    #[cfg(feature = "shuttle")]
+    in_every_schedule();
+    #[cfg(not(feature = "shuttle"))]
+    println!("\nTo hold the code to that design in every schedule, add `--features shuttle`.");
+}
+
+#[cfg(feature = "shuttle")]
+fn in_every_schedule() {
     println!("\nCheck-then-decrement, held to that design:");
     let report = on_shuttle::check(1, 2, on_shuttle::Stock::reserve_racy);
     report.print();

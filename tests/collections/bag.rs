@@ -1,7 +1,7 @@
 use model_core::Bag;
 use proptest::prelude::*;
 
-use crate::support::{OnlyOrd, hash, list, seeded, walk_exact};
+use super::support::{OnlyOrd, hash, list, seeded, walk_exact};
 
 fn both(mut values: Vec<u8>) -> (Bag<u8>, Vec<u8>) {
     let bag = values.iter().copied().collect();

@@ -4,7 +4,7 @@ use model_core::Map;
 use model_core::collections::map;
 use proptest::prelude::*;
 
-use crate::support::{Key, OnlyOrd, hash, key, list, outcome, ranges, seeded, walk, walk_exact};
+use super::support::{Key, OnlyOrd, hash, key, list, outcome, ranges, seeded, walk, walk_exact};
 
 fn entries() -> impl Strategy<Value = Vec<(Key, u32)>> {
     list((key(), 0..4u32))

@@ -5,7 +5,7 @@ use model_core::Set;
 use model_core::collections::set;
 use proptest::prelude::*;
 
-use crate::support::{Key, OnlyOrd, hash, key, list, outcome, ranges, seeded, walk, walk_exact};
+use super::support::{Key, OnlyOrd, hash, key, list, outcome, ranges, seeded, walk, walk_exact};
 
 fn both(keys: &[Key]) -> (Set<Key>, BTreeSet<Key>) {
     (keys.iter().copied().collect(), keys.iter().copied().collect())

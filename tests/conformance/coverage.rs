@@ -1,6 +1,6 @@
 //! What a pass has covered.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};

@@ -1,6 +1,6 @@
 //! An outbox, whose two awaits must come in the right order for it to survive a crash.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 use model_core::tasks::{Tasks, Wire};
 

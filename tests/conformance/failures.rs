@@ -1,6 +1,6 @@
 //! What a report says when something goes wrong, and who is blamed.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 

@@ -1,7 +1,7 @@
 //! The generated driver trait.
 #![deny(clippy::pedantic)]
 
-use crate::support::check;
+use super::support::check;
 use model_core::prelude::*;
 
 #[model]
@@ -65,9 +65,4 @@ fn a_state_that_is_an_enum_is_one_field() {
     let report = check(Door::Shut).run(|_| false);
     assert_eq!((report.verdict(), report.compared_fields()), (Verdict::Holds, vec!["self"]));
     assert!(check(Door::Shut).run(|_| true).assert_breaks("mismatch").is_empty());
-}
-
-#[test]
-fn mistakes_are_compile_errors() {
-    trybuild::TestCases::new().compile_fail("tests/conformance/ui/*.rs");
 }

@@ -1,6 +1,6 @@
 //! Drivers that compare less than they seem to.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 
 #[model]

@@ -1,6 +1,6 @@
 //! Saved failures, and the environment.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,7 +20,7 @@ fn isolated(test: &str, settings: &[(&str, &str)], body: fn(&Path)) -> Option<St
             child.env_remove(name);
         }
     }
-    child.args(["--exact", &format!("saved::{test}")]).envs(settings.iter().copied());
+    child.args(["--exact", &format!("conformance::saved::{test}")]).envs(settings.iter().copied());
     child.env("ISOLATED_ROOT", root.path()).env("CARGO_MANIFEST_DIR", root.path());
     let output = child.output().unwrap();
     assert_says(&String::from_utf8_lossy(&output.stdout), "ok. 1 passed");
@@ -49,7 +49,7 @@ fn a_failure_is_saved_as_text_and_runs_first_next_time() {
         let [file] = &files_in(folder)[..] else { panic!("expected one file") };
         assert_says(
             &fs::read_to_string(file).unwrap(),
-            "version: 1\ncheck: conformance::support::tally\n\
+            "version: 1\ncheck: tools::conformance::support::tally\n\
              start: Counter { most: 5, count: 0 }\nstep: up\nstep: up\nstep: up\n",
         );
 

@@ -1,6 +1,6 @@
 //! Failures come out as simple as they can be, and stay the same failure.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 use proptest::test_runner::Config;
 use std::cell::Cell;

@@ -1,6 +1,6 @@
 //! Traces inside a user's own property tests.
 
-use crate::support::*;
+use super::support::*;
 use model_core::prelude::*;
 use proptest::prelude::*;
 use proptest::test_runner::{TestError, TestRunner};

@@ -1,6 +1,6 @@
 //! The async helper by itself.
 
-use crate::support::{assert_says, panic_of};
+use super::support::{assert_says, panic_of};
 use model_core::tasks::{Lost, Task, Tasks, Wire};
 use std::cell::RefCell;
 use std::rc::Rc;

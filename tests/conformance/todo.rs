@@ -2,18 +2,15 @@
 
 #[path = "../../examples/todo/driver.rs"]
 mod driver;
-#[path = "../../examples/todo/fate.rs"]
-mod fate;
 #[path = "../../examples/todo/fault.rs"]
 mod fault;
-#[path = "../../examples/todo/queued.rs"]
-mod queued;
 #[path = "../../examples/todo/save_queue.rs"]
 mod save_queue;
 #[path = "../../examples/todo/server.rs"]
 mod server;
 
-use crate::support::*;
+use super::support::*;
+use crate::{fate, queued};
 use driver::App;
 use fault::Fault;
 use queued::Queued;

@@ -1,6 +1,6 @@
 //! Parameters, domains, outputs and the generated enums.
 
-use crate::support::enabled;
+use super::support::enabled;
 use model_core::prelude::*;
 use std::collections::HashSet;
 

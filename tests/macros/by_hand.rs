@@ -1,6 +1,6 @@
 //! `Model` without the macro.
 
-use crate::support::panic_of;
+use super::support::panic_of;
 use model_core::{Description, prelude::*};
 
 /// Describes its second action only if `IS_WHOLE`.

@@ -1,6 +1,6 @@
 //! `#[cfg]` and `#[cfg_attr]`.
 
-use crate::support::{enabled, panic_of};
+use super::support::{enabled, panic_of};
 use model_core::prelude::*;
 
 #[cfg_attr(test, model)]

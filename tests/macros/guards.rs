@@ -1,6 +1,6 @@
 //! The checker runs a copy of an action's guards. It must judge them as the method does.
 
-use crate::support::{enabled, panic_of};
+use super::support::{enabled, panic_of};
 use model_core::prelude::*;
 use std::panic::catch_unwind;
 

@@ -1,6 +1,6 @@
 //! Models in unusual places, and with names that the macros use too.
 
-use crate::support::enabled;
+use super::support::enabled;
 use model_core::prelude::*;
 
 macro_rules! counter {

@@ -7,6 +7,8 @@ mod readme {}
 #[doc = include_str!("../../docs/architecture.md")]
 mod architecture_page {}
 
+// It needs tokio.
+#[cfg(feature = "interop")]
 #[doc = include_str!("../../docs/async.md")]
 mod async_page {}
 

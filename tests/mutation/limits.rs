@@ -1,6 +1,6 @@
 //! Variants that never end.
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::prelude::*;
 use std::time::Duration;
 

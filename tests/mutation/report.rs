@@ -1,6 +1,6 @@
 //! The report's words, and its assertion.
 
-use crate::{assert_says, first_column, panic_message};
+use super::{assert_says, first_column, panic_message};
 use model_core::prelude::*;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 

@@ -1,6 +1,6 @@
 //! What counts as a rule failing.
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::prelude::*;
 
 #[model]

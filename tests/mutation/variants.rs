@@ -1,6 +1,6 @@
 //! Each kind of variant is made, does what its name says, and keeps its name.
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::{Description, prelude::*};
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-use crate::models::{AMPLE_TIME, Awkward, Counter, Crew, Dial, Draft, Fuse, Grid, Oven};
+use super::models::{AMPLE_TIME, Awkward, Counter, Crew, Dial, Draft, Fuse, Grid, Oven};
 use crate::naive::Naive;
 use crate::queued::Queued;
 use model_core::prelude::*;

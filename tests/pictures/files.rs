@@ -1,7 +1,7 @@
 //! Committed charts and `MODEL_EXPLORE_DIR`. Both depend on the environment, so these tests run
 //! the ones in [`child`] in a process of their own.
 
-use crate::models::Oven;
+use super::models::Oven;
 use model_core::prelude::*;
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Duration;
 
 mod child {
-    use crate::models::{Crew, Oven};
+    use crate::pictures::models::{Crew, Oven};
     use model_core::prelude::*;
 
     #[test]
@@ -38,7 +38,7 @@ mod child {
 /// Fails with what the child printed.
 fn run(filter: &str, variables: &[(&str, &Path)]) -> Result<(), String> {
     let mut child = Command::new(std::env::current_exe().unwrap());
-    child.args(["--ignored", &format!("files::child::{filter}")]).env_remove("CI");
+    child.args(["--ignored", &format!("pictures::files::child::{filter}")]).env_remove("CI");
     let output = child.envs(variables.iter().copied()).output().unwrap();
     if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stdout).unwrap()) }
 }
@@ -129,7 +129,7 @@ fn every_check_writes_its_pictures_under_a_name_of_its_own() {
     assert_eq!(export(), names, "a second run replaces the first");
 
     let ends = |start: &str| -> Vec<_> {
-        let start = format!("pictures-files_child_{start}-");
+        let start = format!("tools-pictures_files_child_{start}-");
         names.iter().filter_map(|name| Some(&name.strip_prefix(&start)?[8..])).collect()
     };
     let twice = ["-2.dot", "-2.html", "-2.mmd", ".dot", ".html", ".mmd"];

@@ -1,6 +1,6 @@
 //! What Graphviz, Mermaid and a browser make of the pictures.
 
-use crate::models::{
+use super::models::{
     AMPLE_TIME, AWKWARD, Awkward, AwkwardValue, Counter, Crew, Dial, Draft, Fuse, Grid, Oven,
 };
 use crate::naive::Naive;

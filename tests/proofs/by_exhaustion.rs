@@ -163,7 +163,7 @@ mod renamed {
 #[test]
 fn a_proof_says_how_many_inputs_it_tried() {
     let mut test = std::process::Command::new(std::env::current_exe().unwrap());
-    test.args(["--exact", "by_exhaustion::stays_non_negative", "--nocapture"]);
+    test.args(["--exact", "proofs::by_exhaustion::stays_non_negative", "--nocapture"]);
     let printed = String::from_utf8(test.output().unwrap().stdout).unwrap();
     assert!(printed.contains("holds   Reserving never makes stock negative"), "{printed}");
     assert!(printed.contains("65,536 inputs, of which 32,768 met the premise"), "{printed}");

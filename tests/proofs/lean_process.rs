@@ -17,7 +17,7 @@ fn assert_says(printed: &str, expected: &[&str]) {
     assert!(expected.iter().all(|text| printed.contains(text)), "{printed}");
 }
 
-const TRUE_THEOREM: &str = "by_lean::stays_non_negative";
+const TRUE_THEOREM: &str = "proofs::by_lean::stays_non_negative";
 
 #[test]
 fn a_missing_lean_fails_the_test() {
@@ -36,7 +36,7 @@ fn a_bad_time_limit_is_named() {
 #[test]
 #[ignore = "needs Lean"]
 fn a_time_out_fails_the_test() {
-    let printed = failure_of("by_lean::too_hard", &[("MODEL_LEAN_SECONDS", "1")]);
+    let printed = failure_of("proofs::by_lean::too_hard", &[("MODEL_LEAN_SECONDS", "1")]);
     assert_says(&printed, &["INCOMPLETE", "Lean timed out after 1 s", "MODEL_LEAN_SECONDS"]);
 }
 

@@ -1,7 +1,7 @@
 //! Every way to change a collection, since the search looks only at the items that were touched.
 
-use crate::naive::{compare, search};
-use crate::pick;
+use super::naive::{compare, search};
+use super::pick;
 use model_core::prelude::*;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};

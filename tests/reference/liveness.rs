@@ -1,6 +1,6 @@
 //! Liveness verdicts, against a check of every set of states that a run could end in.
 
-use crate::pick;
+use super::pick;
 use model_core::prelude::*;
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! Counts, verdicts and trace lengths, on each of the search's paths.
 
-use crate::naive::{compare, search};
-use crate::pick;
+use super::naive::{compare, search};
+use super::pick;
 use model_core::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,6 @@
 //! Orbit counts, against the known numbers of unlabelled graphs and against trying every renaming.
 
-use crate::pick;
+use super::pick;
 use model_core::prelude::*;
 use std::collections::{BTreeSet, HashMap, HashSet};
 

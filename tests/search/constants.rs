@@ -1,6 +1,6 @@
 //! `#[constant]` fields of the structs inside a state.
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::prelude::*;
 
 #[derive(Clone, Default, State)]

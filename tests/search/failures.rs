@@ -1,6 +1,6 @@
 //! Broken rules, deadlocks and panics.
 
-use crate::{assert_says, panic_message};
+use super::{assert_says, panic_message};
 use model_core::prelude::*;
 
 #[model]
@@ -277,5 +277,5 @@ impl Shares {
 fn a_step_replays_although_its_domain_panics_after_it() {
     let report = Checker::new(Shares(0)).run();
     report.assert_breaks("panic");
-    crate::assert_replays(report.assert_breaks("takes_nothing"));
+    super::assert_replays(report.assert_breaks("takes_nothing"));
 }

@@ -1,6 +1,6 @@
 //! A limit gives `Incomplete`, and says how to get past it.
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::prelude::*;
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
 //! `Checker::locked(..).mutate()`, in a child process whose crate is a scratch folder.
 
-use crate::assert_says;
-use crate::process::output_of;
+use super::assert_says;
+use super::child::output_of;
 use model_core::prelude::*;
 use std::time::Duration;
 use std::{env, fs, thread};

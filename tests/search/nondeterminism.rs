@@ -1,6 +1,6 @@
 //! Hidden choices make a check `Invalid`, and no trace is shown.
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::prelude::*;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};

@@ -1,46 +1,9 @@
 //! What can be seen only from outside the process. Each test runs this binary again, as a child.
 
-use crate::assert_says;
-use crate::limits::{Counter, Log};
+use super::assert_says;
+use super::child::output_of;
+use super::limits::{Counter, Log};
 use model_core::prelude::*;
-use model_core::threads::Linearizability;
-use std::process::Command;
-
-const IS_CHILD: &str = "MODEL_TEST_IS_CHILD";
-
-/// In the child, runs `body` and gives `None`. In the parent, gives all that the child printed.
-/// `script` is for `sh`, with `{}` for the child's command.
-pub fn output_of(
-    script: Option<&str>,
-    variables: &[(&str, &str)],
-    body: impl FnOnce(),
-) -> Option<String> {
-    if std::env::var_os(IS_CHILD).is_some() {
-        body();
-        return None;
-    }
-    let (binary, thread) = (std::env::current_exe().unwrap(), std::thread::current());
-    let test = thread.name().unwrap();
-    let mut command =
-        Command::new(if script.is_some() { "sh".as_ref() } else { binary.as_os_str() });
-    match script {
-        Some(script) => command.env("CHILD", &binary).args([
-            "-c",
-            &script.replace(
-                "{}",
-                &format!("\"$CHILD\" --exact {test} --include-ignored --color never"),
-            ),
-        ]),
-        None => command.args(["--exact", test]),
-    };
-    let output = command
-        .env(IS_CHILD, "1")
-        .env_remove("NO_COLOR")
-        .envs(variables.iter().copied())
-        .output()
-        .unwrap();
-    Some(String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
 
 fn run_away() {
     verify(Counter::up_to(u64::MAX));
@@ -123,18 +86,4 @@ fn a_mutation_run_leaves_its_pictures_for_cargo_model_explore() {
     let mutate = || drop(Checker::new(Counter::up_to(3)).mutate());
     let Some(output) = output_of(None, &variables, mutate) else { return };
     assert!(folder.path().read_dir().unwrap().next().is_some(), "{output}");
-}
-
-#[test]
-fn a_check_of_schedules_leaves_a_receipt_for_cargo_model_verify() {
-    let folder = tempfile::tempdir().unwrap();
-    let variables = [("MODEL_RECEIPTS_DIR", folder.path().to_str().unwrap())];
-    let check = || {
-        let check = Linearizability::new(Noisy(false));
-        drop(check.run(|_| (), |(), _| NoisyOutput::Fail));
-    };
-    let Some(output) = output_of(None, &variables, check) else { return };
-    let receipt = folder.path().read_dir().unwrap().next().expect(&output).unwrap().path();
-    let receipt = std::fs::read_to_string(receipt).unwrap();
-    assert_says(&receipt, &["\"name\":\"linearizable\"", "\"verdict\":\"invalid\"", "process.rs:"]);
 }

@@ -1,6 +1,6 @@
 //! `#[refines]`
 
-use crate::assert_says;
+use super::assert_says;
 use model_core::prelude::*;
 
 #[model]

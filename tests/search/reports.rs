@@ -1,6 +1,6 @@
 //! What a report says.
 
-use crate::{assert_replays, assert_says};
+use super::{assert_replays, assert_says};
 use model_core::prelude::*;
 
 #[model]

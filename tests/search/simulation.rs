@@ -1,7 +1,7 @@
 //! `Checker::simulate`
 
-use crate::liveness::Wheel;
-use crate::{assert_replays, assert_says, panic_message};
+use super::liveness::Wheel;
+use super::{assert_replays, assert_says, panic_message};
 use model_core::prelude::*;
 use std::time::Duration;
 

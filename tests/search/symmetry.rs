@@ -1,6 +1,6 @@
 //! `Checker::symmetry`
 
-use crate::{assert_replays, assert_says};
+use super::{assert_replays, assert_says};
 use model_core::prelude::*;
 use std::time::Duration;
 

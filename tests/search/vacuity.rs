@@ -1,6 +1,6 @@
 //! A check that proves nothing is `Invalid`.
 
-use crate::{assert_says, panic_message};
+use super::{assert_says, panic_message};
 use model_core::prelude::*;
 
 #[model]

@@ -5,7 +5,7 @@ mod fate;
 #[path = "../../examples/todo/queued.rs"]
 mod queued;
 
-use crate::{assert_replays, assert_says};
+use super::{assert_replays, assert_says};
 use fate::Fate;
 use model_core::prelude::*;
 use queued::{Queued, QueuedAction};

@@ -1,11 +1,10 @@
-use crate::models::CounterAction::{Add, Read, Set};
-use crate::models::{Counter, CounterAction, CounterOutput, Lock, LockAction, LockOutput};
-use crate::{assert_says, panic_of};
+use super::models::CounterAction::{Add, Read, Set};
+use super::models::{Counter, CounterAction, CounterOutput, Lock, LockAction, LockOutput};
+use super::support::{assert_says, panic_of};
 use model_core::threads::History;
 use model_core::{Model, Verdict};
 use proptest::prelude::*;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 fn verdict(history: &History<Counter>) -> Verdict {
     history.check(Counter::default()).verdict()
@@ -110,32 +109,6 @@ fn calls_from_real_threads_are_checked() {
     std::thread::scope(|scope| (0..4).for_each(|thread| _ = scope.spawn(move || work(thread))));
     assert_eq!((history.len(), verdict(&history)), (1_600, Verdict::Holds));
     assert_eq!(history.check(Counter { count: 1 }).verdict(), Verdict::Broken);
-}
-
-#[test]
-fn calls_under_loom_are_checked() {
-    use loom::sync::atomic::AtomicU32;
-    fn is_ever_broken(add: fn(&AtomicU32)) -> bool {
-        let was_broken = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&was_broken);
-        loom::model(move || {
-            let shared = Arc::new((AtomicU32::new(0), History::new()));
-            let threads = [0, 1].map(|thread| {
-                let shared = Arc::clone(&shared);
-                loom::thread::spawn(move || {
-                    shared.1.begin(thread, Add);
-                    add(&shared.0);
-                    shared.1.end(thread, CounterOutput::Add);
-                })
-            });
-            threads.into_iter().for_each(|thread| thread.join().unwrap());
-            shared.1.record(2, Read, || CounterOutput::Read(shared.0.load(SeqCst)));
-            flag.fetch_or(verdict(&shared.1) != Verdict::Holds, SeqCst);
-        });
-        was_broken.load(SeqCst)
-    }
-    assert!(!is_ever_broken(|count| _ = count.fetch_add(1, SeqCst)));
-    assert!(is_ever_broken(|count| count.store(count.load(SeqCst) + 1, SeqCst)));
 }
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-use crate::{assert_says, panic_of};
+use super::support::{assert_says, panic_of};
 use model_core::threads::{Threads, pause};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -1,6 +1,7 @@
 use crate::scratch::{LOCK, LOCK_TEXT, MODEL, MODEL_TEXT, Scratch};
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn accepting_writes_a_missing_lock_but_not_on_ci() {
     let scratch = Scratch::new("missing");
     scratch.remove(LOCK);
@@ -17,6 +18,7 @@ fn accepting_writes_a_missing_lock_but_not_on_ci() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn accepting_shows_the_changes_and_refuses_a_failing_check() {
     let scratch = Scratch::new("accepted");
     scratch.vary(">= 0", ">= 1");
@@ -40,6 +42,7 @@ fn accepting_shows_the_changes_and_refuses_a_failing_check() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn no_unusable_lock_is_overwritten() {
     let scratch = Scratch::new("unusable");
     for (text, words) in [
@@ -57,6 +60,7 @@ fn no_unusable_lock_is_overwritten() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn two_checks_in_two_test_programs_cannot_share_a_name() {
     let scratch = Scratch::new("twins");
     scratch.vary("<= 3", "<= 2");

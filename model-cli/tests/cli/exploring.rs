@@ -11,6 +11,7 @@ fn draw(name: &str) {
 "#;
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn explore_lists_the_files_of_this_run_even_if_a_test_fails() {
     let scratch = Scratch::new("explored");
     scratch.write(MODEL, TESTS);

@@ -1,4 +1,4 @@
-//! Runs the real `cargo-model` on scratch crates.
+//! Runs the real `cargo-model` on scratch crates. Building them is slow, so `.ci/locks` runs these.
 
 mod accepting;
 mod comparing;

@@ -5,6 +5,7 @@ use crate::scratch::{LOCK, MODEL, Scratch};
 const KINDS: &str = include_str!("fixtures/kinds.rs");
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn each_kind_is_locked_and_each_weakening_is_named() {
     let scratch = Scratch::new("kinds");
     scratch.remove(LOCK);

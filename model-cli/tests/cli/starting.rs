@@ -12,6 +12,7 @@ fn without_models(name: &str) -> Scratch {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn the_starter_passes_locks_as_its_comment_says_and_catches_a_fault() {
     let scratch = without_models("started");
     scratch.edit("Cargo.toml", "2024", "2021");
@@ -29,6 +30,7 @@ fn the_starter_passes_locks_as_its_comment_says_and_catches_a_fault() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn the_starter_passes_with_a_renamed_dependency() {
     let scratch = without_models("started-renamed");
     scratch.edit("Cargo.toml", "model-core = {", "the-checker = { package = \"model-core\",");
@@ -37,6 +39,7 @@ fn the_starter_passes_with_a_renamed_dependency() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn init_overwrites_nothing() {
     let scratch = without_models("started-twice");
     let manifest = scratch.read("Cargo.toml");
@@ -55,6 +58,7 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn init_names_what_is_in_its_way() {
     let scratch = without_models("not-started");
     scratch.edit("Cargo.toml", "[dev-dependencies]", "[build-dependencies]");
@@ -74,6 +78,7 @@ fn init_names_what_is_in_its_way() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn in_a_workspace_the_starter_goes_to_one_package_and_the_guide_to_the_root() {
     let scratch = without_models("started-workspace");
     scratch.write("Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"3\"\n");

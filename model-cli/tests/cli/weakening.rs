@@ -45,11 +45,13 @@ fn harmless_changes_pass(scratch: &Scratch, verify: &str) {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn each_weakening_fails_with_the_right_words() {
     weakenings_fail(&Scratch::new("weakened"), "cargo model verify");
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn a_reformatting_and_a_repair_leave_the_lock_alone() {
     harmless_changes_pass(&Scratch::new("harmless"), "cargo model verify");
 }
@@ -74,6 +76,7 @@ fn all_of_it_works_under_nextest() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn plain_cargo_test_fails_too() {
     let scratch = Scratch::new("plain");
     scratch.vary("#[invariant]\n", "\n");
@@ -93,6 +96,7 @@ fn plain_cargo_test_fails_too() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn a_green_test_cannot_vouch_for_a_lock() {
     let scratch = Scratch::new("green");
     scratch.vary("check().run().assert_holds()", "let _ = check().max_states(2).run()");
@@ -106,6 +110,7 @@ fn a_green_test_cannot_vouch_for_a_lock() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn json_has_verdicts_traces_source_lines_and_replay_lines() {
     let scratch = Scratch::new("json");
     scratch.edit("src/lib.rs", "stock - 1", "stock - 3");

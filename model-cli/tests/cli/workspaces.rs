@@ -3,6 +3,7 @@
 use crate::scratch::{LOCK, LOCK_TEXT, MODEL, Scratch, TEST};
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn every_member_counts_but_no_fixture_does() {
     let scratch = Scratch::new("members");
     scratch.edit("Cargo.toml", "[workspace]", "[workspace]\nmembers = [\"inner\"]");
@@ -23,6 +24,7 @@ fn every_member_counts_but_no_fixture_does() {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn an_example_can_honour_a_lock_unless_it_is_compiled_out() {
     let scratch = Scratch::new("example");
     let unlocked = "#[test] fn unlocked() { verify(Shop { delivered: 1, stock: 1, requests: 0, is_waiting: false }); }";

@@ -1,5 +1,6 @@
 //! Breaks each layer of the inventory example in turn, in a copy, and sees its tests fail.
 
+use crate::assert_says;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,6 +31,7 @@ impl Inventory {
             "[package]\nname = {name:?}\nedition = \"2024\"\n\
              [dependencies]\nmodel-core = {{ path = {library:?}, features = [\"shuttle\"] }}\n\
              proptest = {{ version = \"1\", default-features = false }}\n\
+             [features]\ndefault = [\"shuttle\"]\nshuttle = []\n\
              [workspace]\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();
@@ -60,16 +62,10 @@ impl Inventory {
     }
 }
 
-#[track_caller]
-fn assert_says(printed: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(printed.contains(phrase), "{phrase:?} is not in:\n{printed}");
-    }
-}
-
 const TAKES_TWO: (&str, &str) = ("current - 1", "current - 2");
 
 #[test]
+#[ignore = "builds a crate; .ci/scratch runs it"]
 fn breaking_any_layer_of_the_inventory_fails_its_tests() {
     let inventory = Inventory::copy("inventory-layers");
 

@@ -1,12 +1,12 @@
 //! What a search must get right, with the faults seen in other checkers among it.
 
+mod child;
 mod constants;
 mod failures;
 mod limits;
 mod liveness;
 mod locked_mutation;
 mod nondeterminism;
-mod overflow;
 mod process;
 mod refinement;
 mod replay;

@@ -1,7 +1,7 @@
 use crate::models::CounterAction::{Add, Read, Set};
 use crate::models::LockAction::{Acquire, Release};
 use crate::models::{Counter, CounterOutput, Lock, LockOutput};
-use crate::{assert_says, panic_of};
+use crate::support::{assert_says, panic_of};
 use model_core::Verdict;
 use model_core::shuttle::rand::{Rng, thread_rng};
 use model_core::shuttle::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
@@ -192,7 +192,7 @@ fn a_panic_is_broken_and_names_its_thread() {
         assert!(count.fetch_add(1, SeqCst) == seen, "changed\nunder me");
     });
     report.assert_breaks("panic");
-    assert_says(report, &["Thread 1 panicked: changed\\nunder me, at tests/threads/schedules.rs:"]);
+    assert_says(report, &["Thread 1 panicked: changed\\nunder me, at tests/interop/schedules.rs:"]);
 
     let report = two_adds().run(|_| panic!("no database"), |(): &(), _| CounterOutput::Add);
     assert_says(report, &["panicked outside the calls: no database"]);

@@ -1,5 +1,5 @@
-//! `user_crate/lib.rs` as a crate of its own: on edition 2021, with the dependency renamed, and
-//! with every warning denied.
+//! `macros/user_crate/lib.rs` as a crate of its own: on edition 2021, with the dependency renamed,
+//! and with every warning denied.
 
 use std::fs;
 use std::path::Path;
@@ -30,6 +30,7 @@ fn cargo(command: &str) {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/scratch runs it"]
 fn a_renamed_dependency_works_without_warnings() {
     cargo("test");
 }

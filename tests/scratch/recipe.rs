@@ -31,6 +31,7 @@ fn cargo(package: &Path, arguments: &str) -> String {
 }
 
 #[test]
+#[ignore = "builds a crate; .ci/scratch runs it"]
 fn the_recipe_works_from_integration_tests_and_leaves_nothing_in_production() {
     let package = tempfile::tempdir_in(SCRATCH).unwrap();
     let package = package.path();
@@ -50,9 +51,9 @@ fn the_recipe_works_from_integration_tests_and_leaves_nothing_in_production() {
 
     assert_eq!(cargo(package, "tree --edges normal").lines().count(), 1);
     cargo(package, "build");
-    assert_says(cargo(package, "test --test race"), &["on_real_threads ... ok"]);
+    assert_says(&cargo(package, "test --test race"), &["on_real_threads ... ok"]);
     assert_says(
-        cargo(package, "test --test race --features shuttle"),
+        &cargo(package, "test --test race --features shuttle"),
         &["in_every_schedule ... ok"],
     );
 }

@@ -1,8 +1,18 @@
 //! `.ci/overflow` also runs this in a build without overflow checks.
 
-use crate::limits::Counter;
 use model_core::{Description, prelude::*};
 use std::hint::black_box;
+
+#[model]
+struct ByMacro(bool);
+
+#[model]
+impl ByMacro {
+    #[action]
+    fn flip(&mut self) {
+        self.0 = !self.0;
+    }
+}
 
 #[derive(Clone, State)]
 struct ByHand(bool);
@@ -27,7 +37,7 @@ impl Model for ByHand {
 #[test]
 fn a_report_says_so_exactly_when_this_crate_has_no_overflow_checks() {
     let wraps = std::panic::catch_unwind(|| black_box(u8::MAX) + 1).is_ok();
-    for report in [verify(Counter::up_to(3)).to_string(), verify(ByHand(false)).to_string()] {
+    for report in [verify(ByMacro(false)).to_string(), verify(ByHand(false)).to_string()] {
         assert_eq!(report.contains("Add `overflow-checks = true`"), wraps, "{report}");
     }
 }

@@ -19,6 +19,16 @@ fn messages_match_their_snapshots() {
     }
 }
 
+#[test]
+fn mistakes_in_drivers_are_compile_errors() {
+    trybuild::TestCases::new().compile_fail("tests/conformance/ui/*.rs");
+}
+
+#[test]
+fn mistakes_in_theorems_are_compile_errors() {
+    trybuild::TestCases::new().compile_fail("tests/proofs/ui/*.rs");
+}
+
 /// A case marks its errors with `//~`, one `~` each, so a renewed snapshot cannot hide a change.
 #[test]
 fn each_mistake_gives_one_error_on_its_line() {

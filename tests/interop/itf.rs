@@ -1,7 +1,7 @@
 //! Traces, as the `itf` crate reads them.
 
-use crate::models::{AWKWARD, Awkward, Counter, Crew, Draft, Fuse};
 use crate::naive::Naive;
+use crate::pictured::{AWKWARD, Awkward, Counter, Crew, Draft, Fuse};
 use itf::de::{self, As};
 use model_core::prelude::*;
 use serde::Deserialize;

@@ -1,7 +1,6 @@
 //! Mutation: the variants, their limits, the report, and the code that must go on compiling.
 #![deny(warnings)]
 
-mod edition_2021;
 mod examples;
 mod let_chains;
 mod limits;

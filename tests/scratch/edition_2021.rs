@@ -1,10 +1,11 @@
-//! Builds `syntax.rs` again in a crate of the older edition, with stricter lints.
+//! Builds `mutation/syntax.rs` again in a crate of the older edition, with stricter lints.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 #[test]
+#[ignore = "builds a crate; .ci/scratch runs it"]
 fn the_copies_compile_without_a_warning_in_edition_2021() {
     let (root, scratch) =
         (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")));

@@ -1,0 +1,6 @@
+//! Charts and the explorer. `.ci/pictures` runs the tests that need other programs.
+
+mod charts;
+mod files;
+mod models;
+mod programs;
