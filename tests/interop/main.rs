@@ -1,4 +1,4 @@
-//! The library with shuttle, loom and itf, which only the feature `interop` builds.
+//! The library with shuttle, loom and itf, which only the feature `heavy` builds.
 
 #[path = "../search/child.rs"]
 mod child;

@@ -8,7 +8,7 @@ mod readme {}
 mod architecture_page {}
 
 // It needs tokio.
-#[cfg(feature = "interop")]
+#[cfg(feature = "heavy")]
 #[doc = include_str!("../../docs/async.md")]
 mod async_page {}
 

@@ -37,6 +37,7 @@ impl Counter {
 }
 
 #[test]
+#[ignore = "searches until a default limit ends it; .ci/run runs it"]
 fn a_counter_without_end_is_ended_by_the_defaults() {
     let report = Checker::new(Counter::up_to(u64::MAX)).run();
     assert_eq!(
