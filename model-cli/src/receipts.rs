@@ -4,7 +4,7 @@ use crate::cargo::TestRun;
 use crate::output::Output;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
-use model_core::__cli::{RECEIPT_VERSION, RECEIPTS_VARIABLE, Receipt, severity};
+use model_core::__cli::{RECEIPT_VERSION, RECEIPTS_VARIABLE, Receipt, list_folder, severity};
 use serde_json::Value as Json;
 use std::fs;
 use std::path::Path;
@@ -24,8 +24,7 @@ pub fn collect(
     let variables = [(RECEIPTS_VARIABLE, folder.path().as_os_str()), ("MODEL_LOCK", mode.as_ref())];
     let have_passed = tests.passes(&variables, output)?;
     let mut receipts = Vec::new();
-    for file in fs::read_dir(folder.path())? {
-        let path = file?.path();
+    for path in list_folder(folder.path())? {
         if path.extension().is_some_and(|extension| extension == "json") {
             receipts.extend(read(&path, workspace).context("cannot read a check's result")?);
         }

@@ -51,32 +51,25 @@ fn rows_of(receipt: &Receipt, check: &str) -> Vec<Row> {
     for rule in &receipt.rules {
         let note = rule.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
         let (sentence, source) = (rule.sentence.clone() + &note, rule.source.as_deref());
-        let cells =
-            [label(rule.verdict), check, &rule.name, &sentence, source.unwrap_or(&receipt.source)];
+        let cells = [
+            label(rule.verdict).0,
+            check,
+            &rule.name,
+            &sentence,
+            source.unwrap_or(&receipt.source),
+        ];
         rows.push(cells.map(str::to_owned));
     }
     // An action that is never enabled, say, spoils the check but none of its rules.
     if receipt.rules.iter().all(|rule| severity(rule.verdict) < severity(receipt.verdict)) {
-        rows.push([label(receipt.verdict), check, WHOLE, "", &receipt.source].map(str::to_owned));
+        rows.push([label(receipt.verdict).0, check, WHOLE, "", &receipt.source].map(str::to_owned));
     }
     rows
 }
 
-/// A very long cell pushes only its own row out of line.
 fn aligned(rows: &[Row]) -> Vec<String> {
-    const WIDEST: usize = 60;
-    let rows: Vec<Row> =
-        rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
-    let width = |column: usize| {
-        let widths = rows.iter().map(|row| row[column].chars().count());
-        widths.filter(|&width| width <= WIDEST).max().unwrap_or_default()
-    };
-    let widths: [usize; 5] = std::array::from_fn(width);
-    let line = |row: &Row| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
+    let rows: Vec<Row> = rows.iter().map(|row| row.each_ref().map(|it| printable(it))).collect();
+    model_core::__cli::aligned(&rows, 2, 60)
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@
 use crate::cargo::{self, Packages};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::{DependencyKind, Error, MetadataCommand, Package};
-use model_core::__cli::{EXTENSION, FOLDER, FormatError, Lock, read_lock};
+use model_core::__cli::{EXTENSION, FOLDER, FormatError, Lock, list_folder, read_lock};
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -84,13 +84,9 @@ impl Workspace {
         let mut locks = Locks::new();
         for member in self.members.iter().filter(|member| member.is_selected) {
             let folder = member.folder.join(FOLDER);
-            let context = || format!("cannot list {}", folder.display());
-            let files = match fs::read_dir(&folder) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-                files => files.with_context(context)?,
-            };
-            for file in files {
-                let path = file.with_context(context)?.path();
+            for path in
+                list_folder(&folder).with_context(|| format!("cannot list {}", folder.display()))?
+            {
                 if let Some(name) = lock_name(&path) {
                     let dangling = FormatError::Unreadable { cause: "it leads nowhere".to_owned() };
                     let lock = read_lock(&path).and_then(|lock| lock.ok_or(dangling));

@@ -2,8 +2,10 @@
 
 use crate::Verdict;
 
-pub use crate::report::words::printable;
+pub use crate::report::page::label;
+pub use crate::report::words::{aligned, printable};
 pub use crate::run::env::is_ci;
+pub use crate::run::files::list as list_folder;
 pub use crate::run::lock::compare::{Change, Direction, changes};
 pub use crate::run::lock::contents::Lock;
 pub use crate::run::lock::format::FormatError;
@@ -16,8 +18,4 @@ pub fn count(n: usize, noun: &str) -> String {
 
 pub fn severity(verdict: Verdict) -> u8 {
     verdict.severity()
-}
-
-pub fn label(verdict: Verdict) -> &'static str {
-    crate::report::page::label(verdict).0
 }

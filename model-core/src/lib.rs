@@ -76,10 +76,9 @@ pub mod __private;
 pub mod __cli;
 
 pub use checks::conformance::{Conformance, ConformanceReport, DrivenBy, Traces, conform};
-pub use checks::exhaustive::{Checker, Report};
+pub use checks::exhaustive::{Checker, Report, verify};
 pub use checks::mutation::MutationReport;
 pub use checks::pictures::Graph;
-pub use checks::verify;
 pub use model::description::Description;
 pub use model::replay::{ReplayError, replay};
 pub use model::trace::Trace;

@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::parse::Parser;
 use syn::{Path, parse_quote};
 
 pub fn default_crate() -> Path {
@@ -100,4 +101,24 @@ pub fn option(value: Option<impl ToTokens>) -> TokenStream {
         Some(value) => quote!(::core::option::Option::Some(#value)),
         None => quote!(::core::option::Option::None),
     }
+}
+
+/// Reads the arguments of an attribute that takes only `crate = path`.
+pub fn crate_path(attribute: &str, arguments: &TokenStream) -> syn::Result<Path> {
+    let mut krate = default_crate();
+    let parser = syn::meta::parser(|option| {
+        if !option.path.is_ident("crate") || !option.input.peek(syn::Token![=]) {
+            let usage = "takes only `crate = path`, for a renamed dependency";
+            return Err(option.error(format!("`#[{attribute}]` {usage}")));
+        }
+        let value = option.value()?;
+        krate = if value.peek(syn::LitStr) {
+            value.parse::<syn::LitStr>()?.parse()?
+        } else {
+            value.parse()?
+        };
+        Ok(())
+    });
+    parser.parse2(arguments.clone())?;
+    Ok(krate)
 }

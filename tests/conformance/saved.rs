@@ -47,6 +47,8 @@ fn a_failure_is_saved_as_text_and_runs_first_next_time() {
         let message = panic_of(|| _ = conform(Counter::up_to(5), sticks_at_two()));
         assert_says(&message, "saved as model-failures/Counter/");
         let [file] = &files_in(folder)[..] else { panic!("expected one file") };
+        // The first 64 bits of the SHA-256 of the start and the steps, a line each.
+        assert_eq!(file.file_name().unwrap(), "03ee6593d406e439.txt");
         assert_says(
             &fs::read_to_string(file).unwrap(),
             "version: 1\ncheck: tools::conformance::support::tally\n\

@@ -1,5 +1,6 @@
 //! Keeps the manual true where its doctests cannot.
 
+mod layers;
 mod links;
 mod outputs;
 

@@ -138,3 +138,39 @@ fn a_model_without_rules_does_not_pass() {
     assert_eq!(report.verdict(), Verdict::Invalid);
     assert_says(&report, "it has no rules");
 }
+
+#[model]
+struct Torch {
+    is_on: bool,
+}
+
+#[model]
+impl Torch {
+    #[action]
+    fn press(&mut self) {
+        self.is_on = !self.is_on;
+    }
+
+    #[reachable]
+    fn lights(&self) -> bool {
+        self.is_on
+    }
+
+    #[view]
+    fn label(&self) -> bool {
+        self.is_on
+    }
+
+    #[reachable]
+    fn is_dark(&self) -> bool {
+        !self.is_on
+    }
+}
+
+#[test]
+fn each_rule_has_its_variants_sorted() {
+    let report = Checker::new(Torch { is_on: false }).mutate();
+    let breakers = ["press: change to is_on undone", "press: disabled"];
+    assert_eq!(report.variants_breaking("lights"), breakers);
+    assert!(report.variants_breaking("is_dark").is_empty());
+}

@@ -151,7 +151,7 @@ fn each_limit_makes_it_incomplete() {
     for (checker, method) in [
         (checker.clone().max_states(7), "max_states"),
         (checker.clone().max_time(Duration::from_millis(1)), "max_time"),
-        (checker.max_memory(200), "max_memory"),
+        (checker.max_memory(100), "max_memory"),
     ] {
         let report = checker.inductive(all().cycle());
         assert_report(&report, Verdict::Incomplete, method);

@@ -2,6 +2,7 @@
 
 mod child;
 mod constants;
+mod every_kind;
 mod failures;
 mod limits;
 mod liveness;

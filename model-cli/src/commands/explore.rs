@@ -5,9 +5,8 @@ use crate::cargo::TestRun;
 use crate::output::{Output, tell};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result};
+use model_core::__cli::list_folder;
 use serde_json::json;
-use std::path::Path;
-use std::{fs, io};
 
 pub fn run(tests: &TestRun, output: Output) -> Result<Exit> {
     let workspace = Workspace::selected(&tests.packages)?;
@@ -18,9 +17,8 @@ pub fn run(tests: &TestRun, output: Output) -> Result<Exit> {
         [("MODEL_EXPLORE_DIR", folder.path().as_os_str()), ("MODEL_LOCK", "check".as_ref())];
     let have_passed = tests.passes(&variables, output)?;
 
-    let mut files = Vec::new();
-    list_files(folder.path(), &mut files).context("cannot list what the checks wrote")?;
-    files.sort();
+    let files = list_folder(folder.path()).context("cannot list what the checks wrote")?;
+    let files: Vec<_> = files.iter().map(|path| path.display().to_string()).collect();
     if files.is_empty() {
         tell("No check ran, so there is nothing to explore. Look at the filter and the features.");
     } else {
@@ -28,15 +26,4 @@ pub fn run(tests: &TestRun, output: Output) -> Result<Exit> {
     }
     let exit = if have_passed { Exit::Success } else { Exit::Failure };
     Ok(output.result(exit, &files, json!({ "tests_passed": have_passed, "files": files })))
-}
-
-fn list_files(folder: &Path, files: &mut Vec<String>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        match entry.file_type()?.is_dir() {
-            true => list_files(&entry.path(), files)?,
-            false => files.push(entry.path().display().to_string()),
-        }
-    }
-    Ok(())
 }

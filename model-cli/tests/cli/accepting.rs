@@ -51,7 +51,7 @@ fn no_unusable_lock_is_overwritten() {
             format!("<<<<<<< ours\n{LOCK_TEXT}=======\n>>>>>>> theirs\n"),
             "merge-conflict marks at line 1",
         ),
-        (LOCK_TEXT.replace("model-lock 1", "model-lock 2"), "newer version 2"),
+        (LOCK_TEXT.replace("model-lock 1", "model-lock 3"), "newer version 3"),
     ] {
         scratch.write(LOCK, &text);
         scratch.run("cargo model accept").exits(1).says(words);
@@ -65,11 +65,8 @@ fn two_checks_in_two_test_programs_cannot_share_a_name() {
     let scratch = Scratch::new("twins");
     scratch.vary("<= 3", "<= 2");
     scratch.write("tests/twin.rs", MODEL_TEXT);
-    let words = "They are at tests/stock.rs:60:83 and tests/twin.rs:60:83";
+    let words = "They are at tests/stock.rs:60 and tests/twin.rs:60";
     scratch.run("cargo model accept").exits(1).says("Two checks use the lock `stock`").says(words);
-    if cfg!(target_os = "linux") {
-        scratch.run("MODEL_LOCK=accept cargo test").exits(101).says(words);
-    }
     assert_eq!(scratch.read(LOCK), LOCK_TEXT);
 
     scratch.edit(MODEL, "locked(\"stock\")", "locked(\"../stock\")");

@@ -15,25 +15,7 @@ use crate::model::Model;
 use crate::model::description::Description;
 use exhaustive::{Checker, Report};
 
-/// Checks a model from one initial state, and panics with the report unless everything holds.
-///
-/// It is short for `Checker::new(start).run()` followed by [`Report::assert_holds`].
-#[track_caller]
-pub fn verify<M: Model>(start: M) -> Report<M> {
-    let report = Checker::new(start).run();
-    report.assert_holds();
-    report
-}
-
 impl<M: Model> Checker<M> {
-    /// Runs the check. It does not panic when a rule is broken: ask the report.
-    #[must_use = "nothing fails until the report is asserted on; call `assert_holds`, or use `verify`"]
-    #[track_caller]
-    pub fn run(self) -> Report<M> {
-        let description = Description::of_model();
-        self.finish(&description, self.check_and_draw(&description), |lock| lock)
-    }
-
     #[track_caller]
     fn check_and_draw(&self, description: &Description<M>) -> Report<M> {
         let report = self.check(description);

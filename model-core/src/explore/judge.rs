@@ -1,8 +1,9 @@
 //! Checks states and steps against the rules. What fails goes into the [`Ledger`].
 
 use super::ledger::Ledger;
-use super::outcome::{Blocked, Cause, PanicSite, Subject};
+use super::outcome::{Cause, PanicSite, Refusals, Subject};
 use crate::model::Model;
+use crate::model::call::Call;
 use crate::model::cases::Probe;
 use crate::model::description::{Check, Description};
 use crate::model::info::{ModelInfo, RuleKind};
@@ -10,6 +11,7 @@ use crate::model::panics;
 use crate::model::refinement::Image;
 use crate::model::steps::{Attempt, Step, find_attempt};
 use crate::state::Codec;
+use std::collections::BTreeMap;
 
 /// The state before, the action, what it returned, and the state after.
 pub(crate) type Transition<'a, M> =
@@ -193,31 +195,13 @@ impl<'a, M: Model> Judge<'a, M> {
 }
 
 /// What stops each action in a state where none is enabled.
-fn blocked_actions<M: Model>(info: &ModelInfo, state: &M) -> Vec<Blocked> {
-    const MAX_NAMED: usize = 3;
-    let mut stopped: Vec<Vec<_>> =
-        info.actions.iter().map(|action| vec![(Vec::new(), 0); action.guards.len()]).collect();
+fn blocked_actions<M: Model>(info: &ModelInfo, state: &M) -> Refusals<Call> {
+    let mut refusals = Refusals(BTreeMap::new());
     find_attempt(state, |attempt| {
         if let Attempt::Disabled { action, guard } = attempt {
-            let (calls, count) = &mut stopped[action.variant_index()][guard];
-            *count += 1;
-            if calls.len() < MAX_NAMED {
-                calls.push(info.call(&action));
-            }
+            refusals.add(action.variant_index(), guard, 3, || info.call(&action));
         }
         None::<()>
     });
-    let mut blocked = Vec::new();
-    for (kind, by_guard) in stopped.into_iter().enumerate() {
-        let listed = blocked.len();
-        for (&guard, (calls, count)) in info.actions[kind].guards.iter().zip(by_guard) {
-            if count > 0 {
-                blocked.push(Blocked::Guard { guard, calls, count });
-            }
-        }
-        if blocked.len() == listed {
-            blocked.push(Blocked::EmptyDomain(kind));
-        }
-    }
-    blocked
+    refusals
 }

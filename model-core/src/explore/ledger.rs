@@ -106,17 +106,12 @@ impl Ledger {
     /// Decides the safety rules that are still open, as far as that can be done.
     pub fn settle(&self, summary: &mut Summary, has_seen_all: bool) {
         let info = summary.info.clone();
-        for subject in Subject::all(&info) {
-            let status = summary.status_mut(subject);
-            *status = match subject {
-                _ if !matches!(status, Status::Open) => continue,
-                Subject::Rule(rule) if self.is_reached[rule] => Status::Holds,
-                Subject::Rule(rule) if info.rules[rule].kind.is_liveness() => continue,
-                _ if !has_seen_all => continue,
-                Subject::Rule(rule) => self.final_status(&info, rule),
-                Subject::Deadlock | Subject::Panic => Status::Holds,
-            };
-        }
+        summary.decide_open(|subject| match subject {
+            Subject::Rule(rule) if self.is_reached[rule] => Some(Status::Holds),
+            Subject::Rule(rule) if info.rules[rule].kind.is_liveness() => None,
+            Subject::Rule(rule) => has_seen_all.then(|| self.final_status(&info, rule)),
+            Subject::Deadlock | Subject::Panic => has_seen_all.then_some(Status::Holds),
+        });
     }
 
     /// Finds what was never used. Only a check that has seen everything can say "never".

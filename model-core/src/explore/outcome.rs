@@ -3,13 +3,14 @@
 use super::budget::Stop;
 use crate::model::call::Call;
 use crate::model::description::Description;
-use crate::model::info::{Fairness, Guard, ModelInfo};
+use crate::model::info::{Fairness, ModelInfo};
 use crate::model::panics::Panic;
 use crate::model::refinement::Mismatch;
 use crate::model::trace::Trace;
 use crate::model::{Model, Verdict};
 use crate::state::fields::ALL_FIELDS;
 use crate::state::value::Value;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A summary, and the traces that it refers to by position.
@@ -159,6 +160,15 @@ impl Summary {
         self.flaws.push(flaw);
     }
 
+    /// Gives each subject that is still open the status that `decide` has for it, if any.
+    pub fn decide_open(&mut self, decide: impl Fn(Subject) -> Option<Status>) {
+        for subject in Subject::all(&self.info) {
+            if let status @ Status::Open = &mut self.statuses[subject.slot()] {
+                *status = decide(subject).unwrap_or(Status::Open);
+            }
+        }
+    }
+
     pub fn void_passes(&mut self) {
         let passes = self.statuses.iter_mut().filter(|it| !matches!(it, Status::Broken { .. }));
         passes.for_each(|status| *status = Status::Void);
@@ -223,7 +233,7 @@ impl Status {
 pub(crate) enum Cause {
     /// The rule is false for these arguments.
     False(Vec<Value>),
-    Deadlock(Vec<Blocked>),
+    Deadlock(Refusals<Call>),
     Panic {
         site: PanicSite,
         panic: Panic,
@@ -266,13 +276,19 @@ pub(crate) enum PanicSite {
     Rule(usize),
 }
 
-/// Why an action is not enabled in some state.
-#[derive(Clone, Debug)]
-pub(crate) enum Blocked {
-    /// The first few calls that one guard stops, and how many it stops in all.
-    Guard { guard: Guard, calls: Vec<Call>, count: u64 },
-    /// This action has no arguments to try.
-    EmptyDomain(usize),
+/// For the positions of an action and of its guard: the first few calls that the guard stops in
+/// some state, and how many it stops in all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Refusals<C>(pub BTreeMap<(usize, usize), (Vec<C>, u64)>);
+
+impl<C> Refusals<C> {
+    pub fn add(&mut self, action: usize, guard: usize, max_named: usize, call: impl FnOnce() -> C) {
+        let (calls, count) = self.0.entry((action, guard)).or_default();
+        *count += 1;
+        if calls.len() < max_named {
+            calls.push(call());
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

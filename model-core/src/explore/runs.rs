@@ -1,15 +1,12 @@
 //! The runs that a model allows, built one step at a time.
 
 use super::judge::meets_all;
+use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::model::panics::Panic;
-use crate::model::steps::{Attempt, GO_ON, attempt, candidates, is_candidate};
+use crate::model::steps::{Attempt, attempt, is_candidate};
 use crate::model::trace::Trace;
-use crate::model::{Flow, Model};
-
-/// How many lists of arguments are looked at, for one action in one state.
-const MAX_CANDIDATES: usize = 100_000;
 
 pub(crate) struct Runs<'a, M: Model> {
     pub description: &'a Description<M>,
@@ -23,12 +20,6 @@ pub(crate) struct Case<M: Model> {
     /// Its position among the initial states.
     pub start: usize,
     pub trace: Trace<M>,
-}
-
-/// The enabled calls of one action, in the order of its domains.
-pub(crate) struct Enabled<M: Model> {
-    pub actions: Vec<M::Action>,
-    pub is_whole: bool,
 }
 
 /// The model itself panicked, in or after the last step of `trace`.
@@ -93,20 +84,4 @@ impl<M: Model> Case<M> {
         trace.panicking_step = step;
         Box::new(ModelPanic { trace, panic })
     }
-}
-
-pub(crate) fn enabled<M: Model>(state: &M, kind: usize) -> Result<Enabled<M>, Panic> {
-    let (mut actions, mut seen) = (Vec::new(), 0);
-    let mut note = |action| {
-        seen += 1;
-        if seen > MAX_CANDIDATES {
-            return Flow::Break(());
-        }
-        if M::failed_guard(state, &action).is_none() {
-            actions.push(action);
-        }
-        GO_ON
-    };
-    let flow = candidates(state, kind, &mut note)?;
-    Ok(Enabled { actions, is_whole: flow.is_continue() })
 }

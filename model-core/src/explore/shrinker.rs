@@ -1,7 +1,8 @@
 //! Proposes simpler runs. Each is taken through the model again, so it keeps every guard.
 
-use super::runs::{Case, Runs, enabled};
+use super::runs::{Case, Runs};
 use crate::model::Model;
+use crate::model::steps::enabled;
 use crate::state::Codec;
 use std::ops::Range;
 

@@ -4,7 +4,7 @@
 //! further from the start than a later one. Steps are not stored, but taken again on request.
 
 use super::outcome::Flaw;
-use super::plan::{CanonicalCode, Plan};
+use super::plan::Plan;
 use super::repeat::{find_unsteady_step, repeat_step};
 use super::state_set::StateSet;
 use super::store::parents::Parents;
@@ -13,13 +13,11 @@ use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::Trace;
 use crate::state::decoder::Decoder;
 
-pub(crate) struct Space<M> {
+pub(crate) struct Space {
     pub(super) states: StateSet,
     pub(super) parents: Parents,
     /// For each depth that was expanded, the number of its first state.
     pub(super) levels: Vec<u32>,
-    /// With it, a state stands for its whole orbit.
-    pub(super) symmetry: Option<CanonicalCode<M>>,
     /// For each action that was enabled, the first state in which it was.
     pub first_enabled: Vec<u32>,
     /// For each initial state, its position among those given.
@@ -28,17 +26,13 @@ pub(crate) struct Space<M> {
     pub is_whole: bool,
 }
 
-impl<M: Model> Space<M> {
+impl Space {
     pub fn memory(&self) -> u64 {
         self.states.memory() + self.parents.memory()
     }
 
     pub fn len(&self) -> u64 {
         self.states.len() as u64
-    }
-
-    pub fn root_count(&self) -> u64 {
-        self.parents.roots
     }
 
     /// For a space that is whole.
@@ -51,29 +45,34 @@ impl<M: Model> Space<M> {
         self.parents.path_to(number.into()).into_iter().map(|state| state as u32).collect()
     }
 
-    pub fn state(&self, number: u32) -> M {
+    pub fn state<M: Model>(&self, number: u32) -> M {
         self.states.get(number)
     }
 
     /// For a space that has a state.
-    pub fn reader(&self) -> Reader<M> {
+    pub fn reader<M: Model>(&self) -> Reader<M> {
         Reader { state: self.state(0), code: Vec::new(), offset: 0 }
     }
 
     /// A shortest trace to a state. An error means that the model is not deterministic.
-    pub fn trace_to(&mut self, plan: &Plan<'_, M>, number: u32) -> Result<Trace<M>, Option<Flaw>> {
+    pub fn trace_to<M: Model>(
+        &mut self,
+        plan: &Plan<'_, M>,
+        number: u32,
+    ) -> Result<Trace<M>, Option<Flaw>> {
         let path = self.path_to(number);
         let start = plan.starts[self.roots[path[0] as usize]].clone();
         let mut trace = Trace::new(plan.description.info.clone(), start);
         for &number in &path[1..] {
-            self.extend(&mut trace, number, |_, _| true)?;
+            self.extend(plan, &mut trace, number, |_, _| true)?;
         }
         Ok(trace)
     }
 
     /// Adds the first step that leads to the state `number` and that `is_wanted`.
-    pub fn extend(
+    pub fn extend<M: Model>(
         &mut self,
+        plan: &Plan<'_, M>,
         trace: &mut Trace<M>,
         number: u32,
         mut is_wanted: impl FnMut(&M, &M::Action) -> bool,
@@ -82,7 +81,7 @@ impl<M: Model> Space<M> {
         let StateSet { arena, encoder, .. } = &mut self.states;
         let step = find_attempt(state, |attempt| {
             let Attempt::Taken(step) = attempt else { return None };
-            let leads_there = match self.symmetry {
+            let leads_there = match plan.symmetry {
                 Some(code_of) => arena.holds(offset, &code_of(&step.next, encoder).ok()?),
                 None => arena.holds(offset, encoder.code_of(&step.next).ok()?),
             };
@@ -104,7 +103,7 @@ pub(crate) struct Reader<M> {
 }
 
 impl<M: Model> Reader<M> {
-    pub fn next(&mut self, space: &Space<M>) -> &M {
+    pub fn next(&mut self, space: &Space) -> &M {
         self.offset = space.states.arena.read(self.offset, &mut self.code);
         self.state.decode_into(&mut Decoder::new(&self.code, &space.states.encoder.tables));
         &self.state

@@ -33,7 +33,8 @@ impl StateSet {
     }
 
     pub fn memory(&self) -> u64 {
-        self.arena.memory() + (size_of_val(&*self.slots) + size_of_val(&*self.offsets)) as u64
+        self.arena.memory()
+            + (size_of_val(&*self.slots) + self.offsets.capacity() * size_of::<usize>()) as u64
     }
 
     pub fn get<T: Codec>(&self, number: u32) -> T {

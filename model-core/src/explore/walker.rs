@@ -12,10 +12,7 @@ pub(crate) struct Walker<M: Model> {
 }
 
 /// The steps that change a state. One that leads out of bounds has no number.
-pub(crate) struct MovesFrom<'a, M: Model> {
-    pub state: &'a M,
-    pub steps: &'a [(M::Action, Option<u32>)],
-}
+type Moves<M> = [(<M as Model>::Action, Option<u32>)];
 
 struct Recorder<M: Model> {
     scratch: M,
@@ -30,8 +27,8 @@ struct Recorder<M: Model> {
 
 impl<M: Model> Walker<M> {
     /// For a space that has a state, and no symmetry.
-    pub fn new(space: &Space<M>) -> Self {
-        let state = space.state(0);
+    pub fn new(space: &Space) -> Self {
+        let state: M = space.state(0);
         let recorder = Recorder {
             scratch: state.clone(),
             cursor: Cursor::new(),
@@ -43,11 +40,7 @@ impl<M: Model> Walker<M> {
         Self { state, recorder }
     }
 
-    pub fn moves_from(
-        &mut self,
-        space: &mut Space<M>,
-        number: u32,
-    ) -> Result<MovesFrom<'_, M>, Panic> {
+    pub fn moves_from(&mut self, space: &mut Space, number: u32) -> Result<(&M, &Moves<M>), Panic> {
         let recorder = &mut self.recorder;
         let states = &mut space.states;
         states.build_index();
@@ -64,7 +57,7 @@ impl<M: Model> Walker<M> {
         states.find_all(&recorder.codes, &recorder.ends, &mut |found| {
             steps.next().expect("a step has one code").1 = found;
         });
-        Ok(MovesFrom { state: &self.state, steps: &recorder.steps })
+        Ok((&self.state, &recorder.steps))
     }
 }
 

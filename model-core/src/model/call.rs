@@ -31,25 +31,34 @@ impl Call {
         if self.template.is_empty() {
             return self.to_string();
         }
-        let mut is_shown = vec![false; self.arguments.len()];
-        let mut pieces = self.template.split('{');
-        let mut sentence = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let placeholder = piece.split_once('}').and_then(|(name, rest)| {
-                Some((self.arguments.iter().position(|(known, _)| *known == name)?, rest))
-            });
-            match placeholder {
-                Some((position, rest)) => {
-                    is_shown[position] = true;
-                    sentence += &format!("{}{rest}", self.arguments[position].1);
-                }
-                None => sentence += &format!("{{{piece}"),
-            }
-        }
+        let (sentence, is_shown) = filled_in(self.template, &self.arguments);
         let others = self.arguments.iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
         let others: Vec<_> = others.map(|((name, value), _)| format!("{name} = {value}")).collect();
         if others.is_empty() { sentence } else { format!("{sentence} ({})", others.join(", ")) }
     }
+}
+
+/// The template with each `{name}` replaced, and for each argument whether it is in there.
+pub(crate) fn filled_in(
+    template: &str,
+    arguments: &[(&str, impl fmt::Display)],
+) -> (String, Vec<bool>) {
+    let mut is_shown = vec![false; arguments.len()];
+    let mut pieces = template.split('{');
+    let mut sentence = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let placeholder = piece.split_once('}').and_then(|(name, rest)| {
+            Some((arguments.iter().position(|(known, _)| *known == name)?, rest))
+        });
+        match placeholder {
+            Some((position, rest)) => {
+                is_shown[position] = true;
+                sentence += &format!("{}{rest}", arguments[position].1);
+            }
+            None => sentence += &format!("{{{piece}"),
+        }
+    }
+    (sentence, is_shown)
 }
 
 fn arguments_of(action: Value) -> Vec<(&'static str, Value)> {

@@ -4,7 +4,7 @@ use super::code::Code;
 use super::source::Source;
 
 #[derive(Clone, Debug)]
-pub(crate) struct ModelInfo {
+pub struct ModelInfo {
     pub name: &'static str,
     pub actions: Vec<ActionInfo>,
     /// Every marked method that is not an action, in the order written.

@@ -3,8 +3,10 @@
 use super::Model;
 use super::call::Call;
 use super::description::Description;
+use super::info::ModelInfo;
 use super::steps::{enabled_actions, steps_from};
 use crate::state::value::Value;
+use std::sync::Arc;
 
 /// How a concrete step looks in the abstract model.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,11 +26,9 @@ pub struct Mismatch {
     pub(crate) allowed: Vec<(Option<Call>, Value)>,
 }
 
-pub struct AbstractModel(pub(crate) std::sync::Arc<super::info::ModelInfo>);
-
 /// A mapping from `M` to an abstract model, without that model's type.
 pub trait Refinement<M> {
-    fn abstract_model(&self) -> AbstractModel;
+    fn abstract_model(&self) -> Arc<ModelInfo>;
     fn may_start(&self, state: &M) -> bool;
     fn image_of_step(&self, state: &M, next: &M) -> Image;
     fn explain(&self, before: Option<&M>, after: &M) -> Mismatch;
@@ -48,8 +48,8 @@ pub fn refinement<M: 'static, A: Model>(
 }
 
 impl<M, A: Model> Refinement<M> for Mapping<M, A> {
-    fn abstract_model(&self) -> AbstractModel {
-        AbstractModel(Description::<A>::of_model().info)
+    fn abstract_model(&self) -> Arc<ModelInfo> {
+        Description::<A>::of_model().info
     }
 
     fn may_start(&self, state: &M) -> bool {

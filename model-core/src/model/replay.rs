@@ -1,11 +1,11 @@
 //! Runs steps that are given as text.
 
+use super::Model;
 use super::description::Description;
 use super::info::ModelInfo;
 use super::panics::{self, Panic};
-use super::steps::{Attempt, GO_ON, attempt, candidates};
+use super::steps::{Attempt, GO_ON, attempt, candidates, enabled};
 use super::trace::Trace;
-use super::{Flow, Model};
 use crate::state::Codec;
 use std::fmt;
 
@@ -94,19 +94,11 @@ fn is_disabled<M: Model>(state: &M, action: &M::Action) -> bool {
 const MAX_LISTED: usize = 30;
 
 fn enabled_calls<M: Model>(info: &ModelInfo, state: &M) -> Vec<String> {
-    let mut calls = Vec::new();
-    let mut note = |action| {
-        if calls.len() == MAX_LISTED {
-            calls.push("…".to_owned());
-        } else if calls.len() < MAX_LISTED && !is_disabled(state, &action) {
-            calls.push(info.call(&action).to_string());
-        }
-        if calls.len() > MAX_LISTED { Flow::Break(()) } else { GO_ON }
-    };
-    for kind in 0..info.actions.len() {
-        // A domain that panics offers no more.
-        let _ = candidates(state, kind, &mut note);
-    }
+    // An action whose domain or guard panics is not listed.
+    let actions = (0..info.actions.len()).filter_map(|kind| enabled(state, kind).ok());
+    let calls = actions.flat_map(|enabled| enabled.actions).map(|it| info.call(&it).to_string());
+    let mut calls: Vec<_> = calls.take(MAX_LISTED + 1).collect();
+    calls.iter_mut().skip(MAX_LISTED).for_each(|last| *last = "…".to_owned());
     calls
 }
 

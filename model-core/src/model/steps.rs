@@ -99,6 +99,31 @@ pub(crate) fn steps_from<M: Model>(state: &M) -> Vec<Step<M>> {
     steps
 }
 
+/// How many lists of arguments are looked at, for one action in one state.
+const MAX_CANDIDATES: usize = 100_000;
+
+/// The enabled calls of one action, in the order of its domains.
+pub(crate) struct Enabled<M: Model> {
+    pub actions: Vec<M::Action>,
+    pub is_whole: bool,
+}
+
+pub(crate) fn enabled<M: Model>(state: &M, kind: usize) -> Result<Enabled<M>, Panic> {
+    let (mut actions, mut seen) = (Vec::new(), 0);
+    let mut note = |action| {
+        seen += 1;
+        if seen > MAX_CANDIDATES {
+            return Flow::Break(());
+        }
+        if M::failed_guard(state, &action).is_none() {
+            actions.push(action);
+        }
+        GO_ON
+    };
+    let flow = candidates(state, kind, &mut note)?;
+    Ok(Enabled { actions, is_whole: flow.is_continue() })
+}
+
 /// The enabled actions, none of which is taken. A panic in a guard or a domain is not caught.
 pub fn enabled_actions<M: Model>(state: &M) -> Vec<M::Action> {
     let mut actions = Vec::new();
@@ -114,7 +139,7 @@ pub fn enabled_actions<M: Model>(state: &M) -> Vec<M::Action> {
 }
 
 impl ModelInfo {
-    pub fn call(&self, action: &impl Codec) -> Call {
+    pub(crate) fn call(&self, action: &impl Codec) -> Call {
         Call::of_action(&self.actions[action.variant_index()].label, action)
     }
 }

@@ -9,6 +9,7 @@ use crate::state::value::Value;
 use std::sync::Arc;
 
 /// A run of a model: an initial state, and steps. `Display` shows it as reports do.
+#[derive(Clone)]
 pub struct Trace<M: Model> {
     pub(crate) info: Arc<ModelInfo>,
     pub(crate) start: M,
@@ -75,18 +76,6 @@ impl<M: Model> Trace<M> {
 
     pub(crate) fn state_after(&self, steps: usize) -> &M {
         steps.checked_sub(1).map_or(&self.start, |last| &self.steps[last].next)
-    }
-}
-
-impl<M: Model> Clone for Trace<M> {
-    fn clone(&self) -> Self {
-        Self {
-            info: Arc::clone(&self.info),
-            start: self.start.clone(),
-            steps: self.steps.clone(),
-            panicking_step: self.panicking_step.clone(),
-            loop_start: self.loop_start,
-        }
     }
 }
 

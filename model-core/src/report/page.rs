@@ -31,7 +31,7 @@ enum Line {
 }
 
 /// How a verdict is spelt beside a rule, and its colour.
-pub(crate) fn label(verdict: Verdict) -> (&'static str, &'static str) {
+pub fn label(verdict: Verdict) -> (&'static str, &'static str) {
     match verdict {
         Verdict::Holds => ("holds", "32"),
         Verdict::Sampled => ("sampled", "36"),

@@ -44,9 +44,13 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// Escapes control characters, so that text can neither steer a terminal nor forge a line.
 pub fn printable(text: &str) -> String {
+    escaped(text, char::is_control)
+}
+
+pub(crate) fn escaped(text: &str, is_unsafe: impl Fn(char) -> bool) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() {
+        if is_unsafe(c) {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);
@@ -64,4 +68,20 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
     let head: String = text.chars().take(limit / 2).collect();
     let tail: String = text.chars().skip(length - limit / 2).collect();
     format!("{head} … {tail}")
+}
+
+/// Pads cells into columns, `gap` apart. One that is wider than `widest` pushes only its own row
+/// out of line.
+pub fn aligned(rows: &[impl AsRef<[String]>], gap: usize, widest: usize) -> Vec<String> {
+    let width = |column: usize| {
+        let widths = rows.iter().map(|row| row.as_ref()[column].chars().count());
+        widths.filter(|&width| width <= widest).max().unwrap_or_default()
+    };
+    let widths: Vec<_> = (0..rows.first().map_or(0, |row| row.as_ref().len())).map(width).collect();
+    let line = |row: &[String]| {
+        let cells =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}{:gap$}", ""));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(|row| line(row.as_ref())).collect()
 }

@@ -18,6 +18,17 @@ pub(crate) fn read_text(path: &Path) -> io::Result<Option<String>> {
     }
 }
 
+/// What is in a folder, sorted. One that does not exist is empty.
+pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
 /// Writes by rename, so that a reader sees the old text or the new, never a part.
 pub(crate) fn write_text(path: &Path, text: &str) -> io::Result<()> {
     static WRITES: AtomicU64 = AtomicU64::new(0);

@@ -26,10 +26,30 @@ where
         if let Some(&number) = self.numbers.get(value) {
             return number;
         }
-        let shared = Rc::from(value.to_owned());
-        self.numbers.insert(Rc::clone(&shared), self.values.len());
-        self.values.push(shared);
+        self.add(Rc::from(value.to_owned()))
+    }
+}
+
+impl<T: Eq + Hash> Interner<T> {
+    pub fn number(&mut self, value: T) -> u32 {
+        self.numbers.get(&value).copied().unwrap_or_else(|| self.add(Rc::new(value))) as u32
+    }
+
+    pub fn into_items(self) -> Vec<T> {
+        drop(self.numbers);
+        self.values.into_iter().filter_map(Rc::into_inner).collect()
+    }
+}
+
+impl<T: ?Sized + Eq + Hash> Interner<T> {
+    fn add(&mut self, value: Rc<T>) -> usize {
+        self.numbers.insert(Rc::clone(&value), self.values.len());
+        self.values.push(value);
         self.values.len() - 1
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
     }
 
     pub fn get(&self, number: usize) -> &T {

@@ -48,6 +48,18 @@ impl Record {
 }
 
 impl Value {
+    /// The values directly inside this one. A map's keys and values take turns.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::Bag(items) => {
+                items.iter().collect()
+            }
+            Self::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            Self::Struct(it) | Self::Variant(it) => it.fields.iter().map(|it| &it.value).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The fields of a state. One that is no struct is a single field.
     pub(crate) fn into_fields(self) -> Vec<Field> {
         match self {

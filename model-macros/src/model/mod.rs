@@ -13,15 +13,14 @@ mod writes;
 pub(crate) use expand::digests::of_function as digest_of_function;
 
 use crate::errors::Errors;
-use crate::tokens::default_crate;
+use crate::tokens::{crate_path, default_crate};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Item;
-use syn::parse::Parser;
 
 pub fn attribute(arguments: &TokenStream, tokens: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    let krate = errors.keep(crate_path(arguments)).unwrap_or_else(default_crate);
+    let krate = errors.keep(crate_path("model", arguments)).unwrap_or_else(default_crate);
     let tokens = recover::parenthesize_fragments(tokens);
     let expansion = match recover::parse_item(tokens.clone()) {
         Ok(Item::Struct(item)) => structure::expand(&item, &item.attrs, &krate),
@@ -39,24 +38,4 @@ pub fn attribute(arguments: &TokenStream, tokens: TokenStream) -> TokenStream {
         Err(_) => markers::strip_from_tokens(tokens),
     };
     quote!(#errors #expansion)
-}
-
-fn crate_path(arguments: &TokenStream) -> syn::Result<syn::Path> {
-    let mut krate = default_crate();
-    let parser = syn::meta::parser(|option| {
-        if !option.path.is_ident("crate") || !option.input.peek(syn::Token![=]) {
-            return Err(
-                option.error("`#[model]` takes only `crate = path`, for a renamed dependency")
-            );
-        }
-        let value = option.value()?;
-        krate = if value.peek(syn::LitStr) {
-            value.parse::<syn::LitStr>()?.parse()?
-        } else {
-            value.parse()?
-        };
-        Ok(())
-    });
-    parser.parse2(arguments.clone())?;
-    Ok(krate)
 }

@@ -24,28 +24,13 @@ pub(super) struct Arguments {
 
 /// `crate = path`
 #[derive(Default)]
-pub(super) struct Library(Option<Path>);
+pub(super) struct Library(pub Option<Path>);
 
 impl Library {
     /// Brings the runtime into scope as `__proof`.
     pub fn import(&self) -> TokenStream {
         let library = self.0.clone().unwrap_or_else(default_crate);
         quote!(use #library::__private::proof as __proof;)
-    }
-}
-
-impl Parse for Library {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        if input.is_empty() {
-            return Ok(Self(None));
-        }
-        if input.parse::<Option<Token![crate]>>()?.is_none() {
-            return Err(input.error("`#[provable]` takes only `crate = path`"));
-        }
-        input.parse::<Token![=]>()?;
-        let path = input.call(Path::parse_mod_style)?;
-        input.parse::<Option<Token![,]>>()?;
-        Ok(Self(Some(path)))
     }
 }
 

@@ -4,6 +4,7 @@ use super::arguments::Library;
 use super::{lower, signature};
 use crate::attributes::is_inert;
 use crate::errors::Errors;
+use crate::tokens::crate_path;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Ident, ItemFn};
@@ -14,7 +15,7 @@ pub(crate) fn provable(arguments: TokenStream, item: TokenStream) -> TokenStream
         Err(error) => return error.into_compile_error().into_iter().chain(item).collect(),
     };
     let mut errors = Errors::default();
-    let library: Library = errors.keep(syn::parse2(arguments)).unwrap_or_default();
+    let library = Library(errors.keep(crate_path("provable", &arguments)));
     let name = &function.sig.ident;
     // After an error the type is still there, so that callers add no errors of their own.
     let (identity, tree) = match tree(&function, &mut errors) {

@@ -10,7 +10,7 @@ use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, origin_of};
 use crate::report::page::Page;
 use crate::report::steps::{changed, write_replay, write_start, write_steps};
-use crate::report::words::shortened;
+use crate::report::words::{aligned, shortened};
 use crate::state::fields::FIELD_SLOTS;
 use crate::state::value::Value;
 
@@ -78,25 +78,16 @@ fn write_headlines(page: &mut Page, info: &ModelInfo, fault: &Fault) {
     }
 }
 
-#[derive(Default)]
-struct Cells {
-    name: &'static str,
-    model: String,
-    code: String,
-    note: String,
-}
-
-impl Cells {
-    fn new(name: &'static str, model: &Value, code: &Value, differs: bool) -> Self {
-        let [left, right] = [model, code].map(|value| shortened(&value.to_string(), WIDEST_CELL));
-        let note = match (differs, left.chars().count().max(right.chars().count()) > WIDEST_CELL) {
-            (false, _) => String::new(),
-            // The part that was cut out may be the one that differs.
-            (true, true) if model != code => format!("← differs: {}", changed(model, code)),
-            (true, _) => "← differs".to_owned(),
-        };
-        Self { name, model: left, code: right, note }
-    }
+/// The name, the model's value, the code's, and a note.
+fn cells(name: &str, model: &Value, code: &Value, differs: bool) -> [String; 4] {
+    let [left, right] = [model, code].map(|value| shortened(&value.to_string(), WIDEST_CELL));
+    let note = match (differs, left.chars().count().max(right.chars().count()) > WIDEST_CELL) {
+        (false, _) => String::new(),
+        // The part that was cut out may be the one that differs.
+        (true, true) if model != code => format!("← differs: {}", changed(model, code)),
+        (true, _) => "← differs".to_owned(),
+    };
+    [name.to_owned(), left, right, note]
 }
 
 fn write_side_by_side(
@@ -106,10 +97,10 @@ fn write_side_by_side(
     trace: &dyn AnyTrace,
 ) {
     let steps = trace.step_count();
-    let mut rows = vec![Cells { model: "model".into(), code: "code".into(), ..Cells::default() }];
+    let mut rows = vec![["", "model", "code", ""].map(str::to_owned)];
     if let Some(code) = &mismatch.returned {
         let model = trace.returned(steps - 1).unwrap_or(Value::Tuple(Vec::new()));
-        rows.push(Cells::new("returns", &model, code, true));
+        rows.push(cells("returns", &model, code, true));
     }
     let expected = trace.value_after(steps).map(Value::into_fields).unwrap_or_default();
     let pairs = expected.iter().zip(mismatch.observed.clone().into_fields());
@@ -117,25 +108,19 @@ fn write_side_by_side(
         // Opaque values can differ and still read alike.
         let differs = model.value != code.value
             || position < FIELD_SLOTS - 1 && mismatch.fields >> position & 1 == 1;
-        let mut row = Cells::new(model.name, &model.value, &code.value, differs);
+        let mut row = cells(model.name, &model.value, &code.value, differs);
         match fields.get(position).map(|field| field.comparison) {
             _ if differs => {}
             _ if model.is_constant => continue,
             Some(Comparison::Whole) => {}
-            Some(Comparison::Partial) => row.note = "(compared in part)".to_owned(),
-            _ => row.code = "(not compared)".to_owned(),
+            Some(Comparison::Partial) => row[3] = "(compared in part)".to_owned(),
+            _ => row[2] = "(not compared)".to_owned(),
         }
         rows.push(row);
     }
-    let widest = |cell: fn(&Cells) -> &str| {
-        rows.iter().map(|row| cell(row).chars().count()).max().unwrap_or(0)
-    };
-    let (a, b, c) = (widest(|row| row.name), widest(|row| &row.model), widest(|row| &row.code));
     page.line(match steps {
         0 => "  Before the first step:",
         _ => "  The changes above are the model's. After the last step:",
     });
-    for Cells { name, model, code, note } in &rows {
-        page.line(format!("    {name:a$}  {model:b$}  {code:c$}  {note}").trim_end());
-    }
+    aligned(&rows, 2, usize::MAX).iter().for_each(|line| page.line(format!("    {line}")));
 }

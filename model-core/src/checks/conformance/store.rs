@@ -15,7 +15,6 @@ use crate::report::words::{printable, shortened};
 use crate::run::console::tell;
 use crate::run::{env, files};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 pub(super) struct Store<M: Model> {
     pub folder: Option<PathBuf>,
@@ -41,8 +40,12 @@ impl<M: Model> Store<M> {
             unreadable: Vec::new(),
         };
         let Some(folder) = store.folder.clone() else { return store };
-        match text_files(&folder) {
-            Ok(paths) => paths.iter().for_each(|path| store.load(path, runs)),
+        match files::list(&folder) {
+            Ok(paths) => {
+                let is_text =
+                    |it: &&PathBuf| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+                paths.iter().filter(is_text).for_each(|path| store.load(path, runs));
+            }
             Err(error) => store.refuse(&folder, error.to_string()),
         }
         store
@@ -106,17 +109,6 @@ impl<M: Model> Store<M> {
             }
         }
     }
-}
-
-fn text_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = match fs::read_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries?,
-    };
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt")));
-    paths.sort();
-    Ok(paths)
 }
 
 /// One case for each initial state that reads as the saved one does and allows its steps.

@@ -1,10 +1,10 @@
 //! The model's transitions, listed breadth first as far as a budget allows.
 
 use crate::explore::budget::Budget;
-use crate::explore::runs::{Case, ModelPanic, Runs, enabled};
+use crate::explore::runs::{Case, ModelPanic, Runs};
 use crate::explore::state_set::StateSet;
 use crate::model::Model;
-use crate::model::steps::{Attempt, Step, attempt};
+use crate::model::steps::{Attempt, Step, attempt, enabled};
 use crate::state::Codec;
 
 /// States are also kept whole, so large ones end the listing early.

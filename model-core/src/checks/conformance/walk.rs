@@ -1,7 +1,8 @@
 //! Random runs of the model.
 
-use crate::explore::runs::{Case, ModelPanic, Runs, enabled};
+use crate::explore::runs::{Case, ModelPanic, Runs};
 use crate::model::Model;
+use crate::model::steps::enabled;
 use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 

@@ -1,10 +1,9 @@
 //! The settings of a check of a model.
 
 use super::report::Report;
-use super::search::explore;
+use super::search::check_all_states;
 use super::strategy::Strategy;
 use super::symmetry::Symmetry;
-use super::wording::Method;
 use crate::explore::budget::{Budget, Limits, MAX_INITIAL_STATES};
 use crate::explore::plan::Plan;
 use crate::model::description::Description;
@@ -19,7 +18,17 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A check with settings. For the usual case, see [`verify`](crate::verify).
+/// Checks a model from one initial state, and panics with the report unless everything holds.
+///
+/// It is short for `Checker::new(start).run()` followed by [`Report::assert_holds`].
+#[track_caller]
+pub fn verify<M: Model>(start: M) -> Report<M> {
+    let report = Checker::new(start).run();
+    report.assert_holds();
+    report
+}
+
+/// A check with settings. For the usual case, see [`verify`].
 ///
 /// A limit that ends the search makes it [`Incomplete`](crate::Verdict::Incomplete). Each limit
 /// has an environment variable that changes its default.
@@ -159,6 +168,14 @@ impl<M: Model> Checker<M> {
         self
     }
 
+    /// Runs the check. It does not panic when a rule is broken: ask the report.
+    #[must_use = "nothing fails until the report is asserted on; call `assert_holds`, or use `verify`"]
+    #[track_caller]
+    pub fn run(self) -> Report<M> {
+        let description = Description::of_model();
+        self.finish(&description, self.check_and_draw(&description), |lock| lock)
+    }
+
     pub(crate) fn budget(&self, description: &Description<M>) -> Budget {
         Progress::new(description.info.name).budget(self.limits.or(Limits::DEFAULT))
     }
@@ -178,7 +195,7 @@ impl<M: Model> Checker<M> {
         let plan = self.plan(description, &budget);
         match &self.strategy {
             Some(strategy) => strategy.check(&plan, self.seed),
-            None => Report::new(&plan, explore(&plan), Method::SEARCH),
+            None => check_all_states(&plan),
         }
     }
 

@@ -1,7 +1,8 @@
 //! Why a trace counts as a failure.
 
 use super::liveness::wording::write_endless;
-use crate::explore::outcome::{Blocked, Cause, PanicSite, Subject};
+use crate::explore::outcome::{Cause, PanicSite, Refusals, Subject};
+use crate::model::call::Call;
 use crate::model::info::ModelInfo;
 use crate::model::refinement::Mismatch;
 use crate::model::trace::AnyTrace;
@@ -21,7 +22,7 @@ pub(crate) fn write_cause(
         Cause::False(_) => {}
         Cause::Deadlock(blocked) => {
             page.line("  Deadlock: no action is enabled.");
-            blocked.iter().for_each(|blocked| write_blocked(page, info, blocked));
+            write_blocked(page, info, blocked);
             page.line("  If stopping here is intended, say so with a #[terminal] method.");
         }
         Cause::Panic { site, panic } => {
@@ -43,16 +44,18 @@ pub(crate) fn write_cause(
     }
 }
 
-fn write_blocked(page: &mut Page, info: &ModelInfo, blocked: &Blocked) {
-    match blocked {
-        Blocked::Guard { guard, calls, count: all } => {
-            let others = all - calls.len() as u64;
+fn write_blocked(page: &mut Page, info: &ModelInfo, refusals: &Refusals<Call>) {
+    for (kind, action) in info.actions.iter().enumerate() {
+        let (label, stopped) = (&action.label, refusals.0.range((kind, 0)..(kind + 1, 0)));
+        for (&(_, guard), (calls, all)) in stopped.clone() {
+            let (others, guard) = (all - calls.len() as u64, action.guards[guard]);
             let more = if others > 0 { format!(" and {others} more") } else { String::new() };
-            let stopped = format!("    {}{more}: require!({})", list(calls), guard.condition);
-            page.columns(&stopped, guard.source);
+            page.columns(
+                format!("    {}{more}: require!({})", list(calls), guard.condition),
+                guard.source,
+            );
         }
-        Blocked::EmptyDomain(action) => {
-            let label = &info.actions[*action].label;
+        if stopped.count() == 0 {
             let why =
                 if label.parameters.is_empty() { "not offered" } else { "no arguments to try" };
             page.columns(format!("    {}: {why}", label.name), label.source);

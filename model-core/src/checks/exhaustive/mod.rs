@@ -11,6 +11,6 @@ mod symmetry;
 mod tests;
 mod wording;
 
-pub use checker::Checker;
+pub use checker::{Checker, verify};
 pub use report::Report;
-pub(super) use {search::explore, strategy::Strategy, wording::Method};
+pub(super) use {search::check_all_states, search::explore, strategy::Strategy, wording::Method};

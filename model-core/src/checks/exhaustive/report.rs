@@ -27,7 +27,7 @@ impl<M: Model> Report<M> {
         method.shows_start |= plan.starts.len() > 1;
         let refined =
             description.checks.iter().enumerate().filter_map(|(rule, check)| match check {
-                Check::Refinement(mapping) => Some((rule, mapping.abstract_model().0)),
+                Check::Refinement(mapping) => Some((rule, mapping.abstract_model())),
                 _ => None,
             });
         let refined: Vec<_> = refined.collect();

@@ -1,6 +1,8 @@
 //! The search, and then liveness on its states.
 
 use super::liveness;
+use super::report::Report;
+use super::wording::Method;
 use crate::explore::bfs::search;
 use crate::explore::outcome::Outcome;
 use crate::explore::plan::Plan;
@@ -13,4 +15,8 @@ pub(crate) fn explore<M: Model>(plan: &Plan<'_, M>) -> Outcome<M> {
         liveness::check(plan, &mut space, &mut outcome);
     }
     outcome
+}
+
+pub(crate) fn check_all_states<M: Model>(plan: &Plan<'_, M>) -> Report<M> {
+    Report::new(plan, explore(plan), Method::SEARCH)
 }

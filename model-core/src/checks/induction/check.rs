@@ -41,13 +41,10 @@ pub(super) fn check<M: Model>(
     let (summary, ledger) = (&mut stepper.outcome.summary, &stepper.judge.ledger);
     summary.states = admitted.len() as u64;
 
-    let info = &*plan.description.info;
-    let undecided = info.claims().filter(|&rule| info.rules[rule].kind.needs_search());
-    for subject in undecided.map(Subject::Rule).chain([Subject::Deadlock]) {
-        if let status @ Status::Open = summary.status_mut(subject) {
-            *status = Status::NotChecked;
-        }
-    }
+    summary.decide_open(|subject| match subject {
+        Subject::Rule(rule) if !plan.description.info.rules[rule].kind.needs_search() => None,
+        _ => (subject != Subject::Panic).then_some(Status::NotChecked),
+    });
     // Each rule is kept on the assumption of all invariants, so one failure leaves all open.
     let is_sound = gap.is_none() && summary.flaws.is_empty() && stepper.outcome.traces.is_empty();
     match ending {

@@ -157,10 +157,7 @@ impl<M: Model> History<M> {
 
     #[cfg(feature = "shuttle")]
     pub(super) fn clear(&self) {
-        let mut log = self.log();
-        log.operations.clear();
-        log.open.clear();
-        log.moments = 0;
+        *self.log() = Self::new().log().clone();
     }
 
     #[cfg(feature = "shuttle")]

@@ -6,7 +6,7 @@ use crate::model::description::Description;
 use crate::model::info::ModelInfo;
 use crate::model::trace::returned_value;
 use crate::report::page::{Page, Style};
-use crate::report::words::{count, printable, shortened};
+use crate::report::words::{aligned, count, printable, shortened};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
@@ -59,19 +59,12 @@ fn moments(spans: &[Span]) -> usize {
 fn write_rows(page: &mut Page, spans: &[Span], rows: Range<usize>) {
     let later = moments(spans) - rows.end;
     let columns = columns(spans, &rows, later == 0);
-    let widths = columns.iter().map(|cells| cells.iter().map(|cell| cell.chars().count()).max());
-    let widths: Vec<_> = widths.map(|width| width.unwrap_or(0)).collect();
+    let row = |row: usize| Vec::from_iter(columns.iter().map(|cells| cells[row].clone()));
     if rows.start > 0 {
         page.aside(format!("  … {} …", count(rows.start as u64, "earlier event")));
     }
-    for row in 0..rows.len() + 2 {
-        let cells = columns.iter().zip(&widths);
-        let line: String =
-            cells.map(|(cells, &width)| format!("  {:width$}  ", cells[row])).collect();
-        if !line.trim_end().is_empty() {
-            page.line(line.trim_end());
-        }
-    }
+    let lines = aligned(&Vec::from_iter((0..rows.len() + 2).map(row)), 4, usize::MAX);
+    lines.iter().filter(|line| !line.is_empty()).for_each(|line| page.line(format!("  {line}")));
     if later > 0 {
         page.aside(format!("  … {} …", count(later as u64, "later event")));
     }

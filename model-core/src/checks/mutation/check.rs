@@ -1,7 +1,7 @@
 //! Checks each variant, and keeps the best witness of each rule's failure.
 
 use super::mutant::{self, Mutant};
-use super::results::{Failure, Fate, Results, Trial, Witness};
+use super::results::{Fate, Results, Trial, Witness};
 use super::variant::{Change, Variant, variants};
 use crate::checks::exhaustive::{Checker, explore};
 use crate::explore::budget::{Limits, Stop};
@@ -81,8 +81,8 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
             judge_reach_at_start(description, starts, &mut outcome.summary);
         }
         let trace_of = |rule| outcome.counterexample(Subject::Rule(rule));
-        let failures = failures(&outcome.summary, &|rule| trace_of(rule).map_or(0, Trace::len));
-        for rule in record(&mut results, variant, &outcome.summary, failures, observed.differs) {
+        let steps_of = |rule| trace_of(rule).map_or(0, Trace::len);
+        for rule in record(&mut results, variant, &outcome.summary, &steps_of, observed.differs) {
             traces[rule] = trace_of(rule).map(Trace::unwrapped);
         }
     }
@@ -103,22 +103,15 @@ fn judge_reach_at_start<M: Model>(
     }
 }
 
-/// The rules that failed in their own right.
-fn failures(summary: &Summary, steps_of: &dyn Fn(usize) -> usize) -> Vec<(usize, Failure)> {
+/// Whether a rule failed in its own right, on a trace of this many steps.
+fn has_failed(summary: &Summary, rule: usize, steps: usize) -> bool {
     // How much of its last level a search sees depends on the order of a domain, such as a hash set.
     let is_cut_mid_level = matches!(summary.stop, Some(Stop::States(_) | Stop::AfterFailure));
-    let failure = |rule| match summary.status(Subject::Rule(rule)) {
-        Status::Broken { cause: Cause::Panic { .. }, .. } => None,
-        Status::Broken { .. } if is_cut_mid_level && steps_of(rule) as u64 >= summary.depth => None,
-        Status::Broken { cause, .. } => {
-            Some(Failure::Trace { steps: steps_of(rule), cause: cause.clone() })
-        }
-        Status::Vacuous(Vacuity::NeverReached(arguments)) => {
-            Some(Failure::NeverReached(arguments.clone()))
-        }
-        _ => None,
-    };
-    (0..summary.info.rules.len()).filter_map(|rule| Some((rule, failure(rule)?))).collect()
+    match summary.status(Subject::Rule(rule)) {
+        Status::Broken { cause: Cause::Panic { .. }, .. } => false,
+        Status::Broken { .. } => !is_cut_mid_level || (steps as u64) < summary.depth,
+        status => matches!(status, Status::Vacuous(Vacuity::NeverReached(_))),
+    }
 }
 
 /// Adds a trial, and returns the rules of which it is now the witness.
@@ -126,12 +119,14 @@ fn record(
     results: &mut Results,
     variant: Variant,
     summary: &Summary,
-    failures: Vec<(usize, Failure)>,
+    steps_of: &dyn Fn(usize) -> usize,
     differs: bool,
 ) -> Vec<usize> {
+    let broken: Vec<_> =
+        summary.info.claims().filter(|&it| has_failed(summary, it, steps_of(it))).collect();
     let is_broken = |subject| summary.status(subject).verdict() == Verdict::Broken;
     let fate = match summary.verdict() {
-        _ if !failures.is_empty() => Fate::BreaksRules,
+        _ if !broken.is_empty() => Fate::BreaksRules,
         _ if is_broken(Subject::Panic) => Fate::Panics,
         _ if is_broken(Subject::Deadlock) => Fate::Deadlocks,
         Verdict::Invalid => Fate::IsInvalid,
@@ -142,13 +137,16 @@ fn record(
     let chance_stop = summary
         .stop
         .filter(|stop| matches!(stop, Stop::Time(_) | Stop::Memory(_) | Stop::SystemMemory));
-    let broken = failures.iter().map(|&(rule, _)| rule).collect();
     let trial = results.trials.len();
-    results.trials.push(Trial { variant, fate, broken, chance_stop });
+    results.trials.push(Trial { variant, fate, broken: broken.clone(), chance_stop });
 
     let mut witnessed = Vec::new();
-    for (rule, failure) in failures {
-        let new = Witness { trial, failure };
+    for rule in broken {
+        let new = Witness {
+            trial,
+            status: summary.status(Subject::Rule(rule)).clone(),
+            steps: steps_of(rule),
+        };
         let rank = |witness| rank(results, rule, witness);
         if results.witnesses[rule].as_ref().is_none_or(|old| rank(&new) < rank(old)) {
             results.witnesses[rule] = Some(new);
@@ -162,8 +160,5 @@ fn record(
 fn rank(results: &Results, rule: usize, witness: &Witness) -> (bool, usize) {
     let bug = results.trials[witness.trial].variant.bug;
     let is_named = bug.is_some_and(|bug| results.info.rules[rule].broken_by.contains(&bug));
-    match witness.failure {
-        Failure::Trace { steps, .. } => (!is_named, steps),
-        Failure::NeverReached(_) => (!is_named, 0),
-    }
+    (!is_named, witness.steps)
 }

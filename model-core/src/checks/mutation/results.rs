@@ -2,10 +2,9 @@
 
 use super::variant::Variant;
 use crate::explore::budget::{Limits, Stop};
-use crate::explore::outcome::Cause;
+use crate::explore::outcome::Status;
 use crate::model::Verdict;
 use crate::model::info::ModelInfo;
-use crate::state::value::Value;
 use std::sync::Arc;
 
 pub(crate) struct Results {
@@ -42,17 +41,9 @@ pub(crate) enum Fate {
 
 pub(crate) struct Witness {
     pub trial: usize,
-    pub failure: Failure,
-}
-
-#[derive(Clone)]
-pub(crate) enum Failure {
-    Trace {
-        steps: usize,
-        cause: Cause,
-    },
-    /// A `#[reachable]`, for these arguments.
-    NeverReached(Vec<Value>),
+    /// Broken, or for a `#[reachable]`, never reached.
+    pub status: Status,
+    pub steps: usize,
 }
 
 /// A `broken_by` that is not borne out.

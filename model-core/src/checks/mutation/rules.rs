@@ -4,8 +4,10 @@ use super::mutant::Mutant;
 use crate::model::Model;
 use crate::model::cases::{Instance, Instances, Predicate};
 use crate::model::description::{Check, Description};
-use crate::model::refinement::{AbstractModel, Image, Mismatch, Refinement};
+use crate::model::info::ModelInfo;
+use crate::model::refinement::{Image, Mismatch, Refinement};
 use std::mem::take;
+use std::sync::Arc;
 
 pub(super) fn for_mutant<M: Model>(description: Description<M>) -> Description<Mutant<M>> {
     let Description { info, checks, add } = description;
@@ -56,7 +58,7 @@ fn add_instances<M: Model>(
 struct OfMutant<M>(Box<dyn Refinement<M>>);
 
 impl<M> Refinement<Mutant<M>> for OfMutant<M> {
-    fn abstract_model(&self) -> AbstractModel {
+    fn abstract_model(&self) -> Arc<ModelInfo> {
         self.0.abstract_model()
     }
 

@@ -1,10 +1,10 @@
 //! The report of a mutation run: how each rule was seen to fail, and what nothing noticed.
 
 use super::check::NotTried;
-use super::results::{Failure, Fate, Missed, Results, Trial, Witness};
+use super::results::{Fate, Missed, Results, Trial, Witness};
 use crate::checks::exhaustive::failure::write_cause;
 use crate::checks::exhaustive::liveness::wording::write_ending;
-use crate::explore::outcome::{Cause, Subject};
+use crate::explore::outcome::{Cause, Status, Subject, Vacuity};
 use crate::model::Verdict;
 use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, judged, origin};
@@ -64,7 +64,7 @@ pub(super) fn tried(
         let Some(witness) = &results.witnesses[rule] else { continue };
         body.gap();
         write_witness(&mut body, results, rule, witness);
-        if let (Some(trace), Failure::Trace { cause, .. }) = (traces[rule], &witness.failure) {
+        if let (Some(trace), Status::Broken { cause, .. }) = (traces[rule], &witness.status) {
             if shows_start {
                 write_start(&mut body, trace);
             }
@@ -123,14 +123,15 @@ fn summary(results: &Results) -> String {
 }
 
 fn write_witness(page: &mut Page, results: &Results, rule: usize, witness: &Witness) {
-    let arguments = match &witness.failure {
-        Failure::Trace { cause, .. } => cause.arguments(),
-        Failure::NeverReached(arguments) => arguments,
+    let arguments = match &witness.status {
+        Status::Broken { cause, .. } => cause.arguments(),
+        Status::Vacuous(Vacuity::NeverReached(arguments)) => arguments,
+        _ => &[],
     };
     let sentence = claim(&results.info, Subject::Rule(rule), arguments);
     page.columns(format!("caught  {sentence}"), origin(&results.info.rules[rule].label));
     write_variant(page, "  with ", &results.trials[witness.trial], "");
-    if let Failure::NeverReached(_) = witness.failure {
+    if let Status::Vacuous(_) = witness.status {
         page.line("  it is never reached");
     }
 }

@@ -2,7 +2,6 @@
 
 use super::{Graph, PICTURE_LIMITS};
 use crate::checks::exhaustive::{Checker, Report};
-use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::run::{env, files};
@@ -25,15 +24,12 @@ pub(crate) fn export_if_asked<M: Model>(
 ) {
     let Some(folder) = env::path(FOLDER_VARIABLE) else { return };
     // Limits raised for the proof's sake are not a wish to draw that much.
-    let limits = checker.limits.or(PICTURE_LIMITS);
-    let limits = Limits {
-        states: limits.states.min(PICTURE_LIMITS.states),
-        time: limits.time.min(PICTURE_LIMITS.time),
-        memory: limits.memory.min(PICTURE_LIMITS.memory),
-        ..limits
-    };
+    let mut budget = checker.budget(description);
+    budget.limits.states = budget.limits.states.min(PICTURE_LIMITS.states);
+    budget.limits.time = budget.limits.time.min(PICTURE_LIMITS.time);
+    budget.limits.memory = budget.limits.memory.min(PICTURE_LIMITS.memory);
     let stem = file_stem(description.info.name, Location::caller());
-    export(&Graph::new(checker, description, report, limits), &folder, &stem);
+    export(&Graph::new(checker, description, report, budget), &folder, &stem);
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 //! Every check can be asked for its pictures, so this is compiled for each of a user's models.
 //! Keep it to the calls that need the model's type.
 
-use super::survey::{Breach, Offer, Refusal, Route, StepList};
+use super::survey::{Breach, Offer, Route, StepList};
 use crate::explore::budget::Budget;
 use crate::explore::judge::Judge;
 use crate::explore::ledger::Ledger;
@@ -14,9 +14,8 @@ use crate::model::description::{Check, Description};
 use crate::model::info::ModelInfo;
 use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::{Trace, returned_value};
+use crate::run::files::digest;
 use crate::state::Codec;
-use crate::state::encoder::Encoder;
-use crate::state::tables::Interner;
 use crate::state::value::Value;
 
 /// Stands on one state at a time.
@@ -39,8 +38,7 @@ pub(super) trait Machine {
 pub(super) struct Names {
     pub states: StateSet,
     pub calls: Vec<(usize, Call)>,
-    encoder: Encoder,
-    actions: Interner<[u64]>,
+    actions: StateSet,
 }
 
 impl Names {
@@ -49,24 +47,13 @@ impl Names {
     }
 
     fn call<A: Codec>(&mut self, info: &ModelInfo, action: &A) -> u32 {
-        self.encoder.start();
-        action.encode(&mut self.encoder);
-        self.encoded_call(action.variant_index(), &|| info.call(action))
-    }
-
-    fn encoded_call(&mut self, action: usize, call: &dyn Fn() -> Call) -> u32 {
-        let number = match self.encoder.finish() {
-            Ok(code) => self.actions.intern(code),
-            // Arguments too large for a code are told apart by their text.
-            Err(_) => {
-                let text: Vec<_> = call().to_string().bytes().map(u64::from).chain([0]).collect();
-                self.actions.intern(&text)
-            }
-        };
-        if number == self.calls.len() {
-            self.calls.push((action, call()));
-        }
-        number as u32
+        // Arguments too large for a code are told apart by their text.
+        let text = || Err::<A, _>(digest(&info.call(action).to_string()));
+        let entry = self.actions.insert(&Ok::<_, String>(action.clone()));
+        let (number, is_new) =
+            entry.or_else(|_| self.actions.insert(&text())).expect("a digest is small");
+        self.calls.extend(is_new.then(|| (action.variant_index(), info.call(action))));
+        number
     }
 }
 
@@ -82,7 +69,6 @@ pub(super) struct Tries<'a> {
 
 impl Tries<'_> {
     const MAX_OFFERS: usize = 1_000_000;
-    const MAX_REFUSALS_NAMED: usize = 4;
 
     fn offered(
         &mut self,
@@ -93,20 +79,6 @@ impl Tries<'_> {
     ) {
         self.step_list.offers.push(Offer { call, returned, breaches: breaches(ledger) });
         self.targets.push(to);
-    }
-
-    fn refused(&mut self, action: usize, guard: usize, call: &dyn Fn(&mut Names) -> u32) {
-        let refusals = &mut self.step_list.refusals;
-        let known = refusals.iter().position(|old| (old.action, old.guard) == (action, guard));
-        let position = known.unwrap_or_else(|| {
-            refusals.push(Refusal { action, guard, calls: Vec::new(), count: 0 });
-            refusals.len() - 1
-        });
-        let refusal = &mut refusals[position];
-        refusal.count += 1;
-        if refusal.calls.len() < Self::MAX_REFUSALS_NAMED {
-            refusal.calls.push(call(self.names));
-        }
     }
 
     fn must_stop(&mut self) -> bool {
@@ -191,8 +163,8 @@ impl<M: Model> Machine for Typed<'_, M> {
                     tries.offered(call, returned_value::<M>(&step.output), to, &mut judge.ledger);
                 }
                 Attempt::Disabled { action, guard } => {
-                    tries
-                        .refused(action.variant_index(), *guard, &|names| names.call(info, action));
+                    let call = || tries.names.call(info, action);
+                    tries.step_list.refusals.add(action.variant_index(), *guard, 4, call);
                 }
                 Attempt::Panicked { action, .. } => {
                     judge.check_attempt(state, &attempt);

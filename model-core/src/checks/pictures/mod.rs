@@ -6,20 +6,18 @@ mod explorer;
 mod export;
 mod itf;
 mod machine;
-mod numbering;
 mod survey;
 mod walk;
 
 pub(super) use export::export_if_asked;
 
-use super::exhaustive::{Checker, Report};
-use crate::explore::budget::Limits;
+use super::exhaustive::{Checker, Report, check_all_states};
+use crate::explore::budget::{Budget, Limits};
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::report::words::list;
 use crate::run::console::Progress;
-use crate::run::settings::SetLimits;
 use chart::{dot, draw, mermaid};
 use explorer::html;
 use machine::Typed;
@@ -40,17 +38,17 @@ impl<M: Model> Checker<M> {
     /// pictures say so. It always draws the real states, whatever is set for symmetry or simulation,
     /// and it is not held to a lock.
     #[must_use]
-    pub fn graph(mut self) -> Graph {
+    pub fn graph(self) -> Graph {
+        let mut limits = self.limits.or(Limits::DEFAULT);
         if self.limits.states.is_none() {
-            let Limits { states, depth, time, memory } = self.limits.or(PICTURE_LIMITS);
+            limits = self.limits.or(PICTURE_LIMITS);
             // A variable that was raised for a proof's sake is not a wish to draw that much.
-            let states = Some(states.min(PICTURE_LIMITS.states));
-            self.limits =
-                SetLimits { states, depth: Some(depth), time: Some(time), memory: Some(memory) };
+            limits.states = limits.states.min(PICTURE_LIMITS.states);
         }
-        self.strategy = None;
         let description = Description::of_model();
-        Graph::new(&self, &description, &self.check(&description), self.limits.or(Limits::DEFAULT))
+        let budget = Progress::new(description.info.name).budget(limits);
+        let report = check_all_states(&self.plan(&description, &budget));
+        Graph::new(&self, &description, &report, budget.restarted())
     }
 }
 
@@ -97,10 +95,9 @@ impl Graph {
         checker: &Checker<M>,
         description: &Description<M>,
         report: &Report<M>,
-        limits: Limits,
+        budget: Budget,
     ) -> Self {
         let mut machine = Typed::new(description, &checker.starts, &report.traces);
-        let budget = Progress::new(description.info.name).budget(limits);
         Self {
             survey: Arc::new(walk::survey(&mut machine, &report.summary, &report.findings, budget)),
             report: report.to_string().into(),

@@ -1,7 +1,7 @@
 //! What a survey saw. Whatever states share is stored once, and named by its position.
 
 use crate::explore::ledger::Failure;
-use crate::explore::outcome::{Cause, Subject, Summary};
+use crate::explore::outcome::{Cause, Refusals, Subject, Summary};
 use crate::model::call::Call;
 use crate::report::findings::Findings;
 use crate::state::value::{Field, Value};
@@ -78,7 +78,7 @@ impl From<Failure> for Breach {
 #[derive(Default, PartialEq, Eq, Hash)]
 pub(crate) struct StepList {
     pub offers: Vec<Offer>,
-    pub refusals: Vec<Refusal>,
+    pub refusals: Refusals<u32>,
 }
 
 /// An enabled call.
@@ -87,15 +87,6 @@ pub(crate) struct Offer {
     pub call: u32,
     pub returned: Option<Value>,
     pub breaches: Vec<Breach>,
-}
-
-/// The first few calls that one guard stops, and how many it stops in all.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Refusal {
-    pub action: usize,
-    pub guard: usize,
-    pub calls: Vec<u32>,
-    pub count: u64,
 }
 
 /// A counterexample, by numbers. If its last step panics, it has as many calls as states.

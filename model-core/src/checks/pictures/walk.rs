@@ -1,13 +1,13 @@
 //! Visits the states nearest the start, and then those on the paths to bugs.
 
 use super::machine::{Machine, Names, Tries, breaches};
-use super::numbering::Numbering;
 use super::survey::{Evaluation, Extent, Offer, Route, StepList, Survey, Visit};
 use crate::explore::budget::{Budget, MAX_STATES};
 use crate::explore::outcome::{Status, Subject, Summary};
 use crate::model::info::{ModelInfo, RuleKind};
 use crate::model::panics;
 use crate::report::findings::Findings;
+use crate::state::tables::Interner;
 use crate::state::value::{Field, Value};
 
 /// The explorer holds this many states, besides those on the paths to bugs.
@@ -28,10 +28,10 @@ pub(super) fn survey(
         machine,
         names: Names::default(),
         visits: Vec::new(),
-        evaluations: Numbering::default(),
-        labels: Numbering::default(),
-        fields: Numbering::default(),
-        step_lists: Numbering::default(),
+        evaluations: Interner::default(),
+        labels: Interner::default(),
+        fields: Interner::default(),
+        step_lists: Interner::default(),
         weight: 0,
         bytes: 0,
     };
@@ -67,10 +67,10 @@ struct Walk<'a> {
     machine: &'a mut dyn Machine,
     names: Names,
     visits: Vec<Option<Visit>>,
-    evaluations: Numbering<Evaluation>,
-    labels: Numbering<String>,
-    fields: Numbering<Field>,
-    step_lists: Numbering<StepList>,
+    evaluations: Interner<Evaluation>,
+    labels: Interner<String>,
+    fields: Interner<Field>,
+    step_lists: Interner<StepList>,
     weight: usize,
     /// Of the visits and their steps.
     bytes: usize,
@@ -192,13 +192,6 @@ impl Walk<'_> {
 fn weight_of(value: &Value) -> usize {
     1 + match value {
         Value::Text(text) | Value::Atom(text) => text.len() / 8,
-        Value::Tuple(items) | Value::List(items) | Value::Set(items) | Value::Bag(items) => {
-            items.iter().map(weight_of).sum()
-        }
-        Value::Map(entries) => entries.iter().map(|(k, v)| weight_of(k) + weight_of(v)).sum(),
-        Value::Struct(record) | Value::Variant(record) => {
-            record.fields.iter().map(|field| weight_of(&field.value)).sum()
-        }
-        Value::Bool(_) | Value::Int(_) | Value::HugeInt(_) | Value::Char(_) => 0,
+        _ => value.parts().into_iter().map(weight_of).sum(),
     }
 }

@@ -5,8 +5,9 @@
 //! that of its farthest argument.
 
 use super::Finding;
-use super::domain::{Domain, Size};
+use super::domain::{Domain, MAX_LIST_LEN, Size};
 use crate::model::panics::{self, Panic};
+use crate::report::words::number;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -39,10 +40,16 @@ impl Space {
     }
 
     fn sizes(&self) -> Result<Vec<u64>, Finding> {
+        let max = number(MAX_LIST_LEN as u64);
         let size = |&(parameter, ref domain): &(_, Box<dyn Domain>)| match domain.size() {
-            Size::Values(0) => Err(Finding::EmptyDomain { parameter }),
+            Size::Values(0) => Err(Finding::invalid(&[&format!(
+                "`{parameter}` has no values, so the theorem says nothing"
+            )])),
             Size::Values(size) => Ok(size),
-            Size::TooLongToList => Err(Finding::ListTooLong { parameter }),
+            Size::TooLongToList => Err(Finding::incomplete(&[
+                &format!("`{parameter}` has too many values to list: the limit is {max}"),
+                "A plain range of integers is not listed: use one with a `require!`.",
+            ])),
         };
         self.parameters.iter().map(size).collect()
     }
@@ -77,13 +84,21 @@ pub(crate) fn prove(space: &Space, threads: usize, progress: &mut dyn FnMut(u64,
     };
     let product = sizes.iter().try_fold(1u64, |product, &size| product.checked_mul(size));
     let Some(inputs @ ..=MAX_INPUTS) = product else {
-        return Finding::TooManyInputs { inputs: product.filter(|&inputs| inputs < u64::MAX) };
+        let inputs = product.filter(|&it| it < u64::MAX).map_or("2^64 or more".to_owned(), number);
+        return Finding::incomplete(&[
+            &format!("{inputs} inputs are too many to try: the limit is {}", number(MAX_INPUTS)),
+            "Write `#[theorem(by = lean)]`, or narrow a parameter with `#[theorem(p in 0..1000)]`.",
+        ]);
     };
     let tally = Tally::default();
     let mut show = || progress(tally.passed.load(Relaxed).min(inputs), inputs);
     let mut search = Search { space, sizes, threads, tally: &tally, show: &mut show };
     match search.nearest_failure() {
-        Err(Unrepeatable) => Finding::Unrepeatable,
+        Err(Unrepeatable) => Finding::invalid(&[
+            "an input failed, and then passed when it was tried again",
+            "A theorem must depend only on its parameters.",
+            "Look for a clock, a random number or a static.",
+        ]),
         Ok(Some(Failure { ranks, panic })) => {
             let parameters = space.parameters.iter().zip(ranks);
             let arguments = parameters.map(|((name, domain), rank)| (*name, domain.show(rank)));
@@ -92,7 +107,7 @@ pub(crate) fn prove(space: &Space, threads: usize, progress: &mut dyn FnMut(u64,
         Ok(None) => {
             assert_eq!(tally.passed.load(Relaxed), inputs, "the shells must cover every input");
             match tally.meeting_premise.load(Relaxed) {
-                0 => Finding::PremiseNeverMet,
+                0 => Finding::premise_never_met(),
                 meeting_premise => Finding::Exhausted { inputs, meeting_premise },
             }
         }

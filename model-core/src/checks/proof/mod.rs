@@ -11,7 +11,6 @@ mod integer;
 mod lean;
 pub mod plumbing;
 mod theorem;
-mod wording;
 
 use crate::model::Verdict;
 use crate::model::panics::has_overflow_checks;
@@ -27,6 +26,12 @@ use std::num::NonZero;
 use std::panic::Location;
 use theorem::{BackEnd, Theorem};
 
+const NO_OVERFLOW_CHECKS: &[&str] = &[
+    "this build has no overflow checks, so an overflow would pass unseen",
+    "Add `overflow-checks = true` to the profile in Cargo.toml: [profile.release] for",
+    "`cargo test --release`, and otherwise [profile.test].",
+];
+
 /// The body of every `#[theorem]` test.
 ///
 /// # Panics
@@ -34,8 +39,8 @@ use theorem::{BackEnd, Theorem};
 #[track_caller]
 pub fn prove(theorem: &Theorem) {
     let finding = examine(theorem);
-    let mut findings = Findings::new(theorem.name, finding.verdict(), theorem.add);
-    findings.add(wording::result(theorem, &finding));
+    let mut findings = Findings::new(theorem.name, Verdict::Holds, theorem.add);
+    findings.add(finding.in_words(theorem));
     findings.rows.push(Row {
         source: Some(theorem.source),
         owner: theorem.owner,
@@ -60,7 +65,7 @@ fn examine(theorem: &Theorem) -> Finding {
     let (progress, checks_overflow) =
         (Progress::new(theorem.name), has_overflow_checks(theorem.add));
     match theorem.back_end {
-        BackEnd::Exhaustion(_) if !checks_overflow => Finding::NoOverflowChecks,
+        BackEnd::Exhaustion(_) if !checks_overflow => Finding::invalid(NO_OVERFLOW_CHECKS),
         BackEnd::Exhaustion(space) => {
             let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
             exhaustion::prove(&space(), threads, &mut |passed, inputs| {
@@ -75,7 +80,9 @@ fn examine(theorem: &Theorem) -> Finding {
             match lean::prove(&claim(), lean.solver_limit, run) {
                 Ok(()) => Finding::ProvedByLean,
                 // Lean sees an overflow in any build. Only replaying one needs the checks.
-                Err(Finding::Disagreement { .. }) if !checks_overflow => Finding::NoOverflowChecks,
+                Err(Finding::Disagreement { .. }) if !checks_overflow => {
+                    Finding::invalid(NO_OVERFLOW_CHECKS)
+                }
                 Err(finding) => finding,
             }
         }

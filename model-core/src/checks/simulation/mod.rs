@@ -35,20 +35,15 @@ impl<M: Model> Strategy<M> for Simulation {
         let Stepper { judge, mut outcome, has_moved, .. } = walker.stepper;
         let (summary, info) = (&mut outcome.summary, &*plan.description.info);
         let is_idle = ending.is_ok() && summary.initial_states > 0 && !has_moved;
-        for subject in Subject::all(info).filter(|_| ending.is_ok()) {
-            let is_open = |rule: usize| match info.rules[rule].kind {
-                RuleKind::Reachable => {
-                    !matches!(judge.ledger.final_status(info, rule), Status::Holds)
-                }
-                kind => kind.is_liveness(),
-            };
-            let status = summary.status_mut(subject);
-            *status = match subject {
-                _ if !matches!(status, Status::Open) => continue,
-                Subject::Rule(rule) if is_open(rule) => Status::NotChecked,
-                _ => Status::Sampled,
-            };
-        }
+        let is_undecided = |rule: usize| match info.rules[rule].kind {
+            RuleKind::Reachable => !matches!(judge.ledger.final_status(info, rule), Status::Holds),
+            kind => kind.is_liveness(),
+        };
+        summary.decide_open(|subject| match subject {
+            _ if ending.is_err() => None,
+            Subject::Rule(rule) if is_undecided(rule) => Some(Status::NotChecked),
+            _ => Some(Status::Sampled),
+        });
         let mut flaws = Vec::new();
         for (subject, walk) in walker.failures {
             match shrink::shrink(plan, subject, walk) {

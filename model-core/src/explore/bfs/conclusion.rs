@@ -19,7 +19,7 @@ pub(super) fn conclude<M: Model>(
     mut engine: Engine<'_, M>,
     roots: Vec<usize>,
     outcome: &mut Outcome<M>,
-) -> Space<M> {
+) -> Space {
     if !matches!(engine.frontier.stop, Some(Stop::Time(_) | Stop::Flaw)) {
         engine.repeat_first_steps();
     }
@@ -35,7 +35,6 @@ pub(super) fn conclude<M: Model>(
         states: StateSet::of(arena, engine.encoder),
         parents,
         levels,
-        symmetry: plan.symmetry,
         first_enabled: engine.first_enabled,
         roots,
         is_whole: false,
@@ -61,7 +60,7 @@ pub(super) fn conclude<M: Model>(
     space.is_whole = summary.stop.is_none() && !ledger.has_blind_spot;
     ledger.settle(summary, space.is_whole);
     if summary.stop.is_some() {
-        let value_of = |state| space.state(state as u32).to_value();
+        let value_of = |state| space.state::<M>(state as u32).to_value();
         summary.growth = growing_fields(space.len(), &space.levels, &value_of);
     } else if space.is_whole && summary.states == 0 {
         summary.add_flaw(Flaw::NoInitialState { are_out_of_bounds: true });
@@ -77,7 +76,7 @@ pub(super) fn conclude<M: Model>(
 /// Rebuilds the trace to a failure by taking its steps again, and sees it fail again.
 fn retrace<M: Model>(
     plan: &Plan<'_, M>,
-    space: &mut Space<M>,
+    space: &mut Space,
     subject: Subject,
     place: Place,
 ) -> Result<(Trace<M>, Cause), Flaw> {

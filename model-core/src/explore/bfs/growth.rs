@@ -105,10 +105,9 @@ fn measure(value: &Value, path: &str, sizes: &mut Sizes) -> u128 {
 fn has_variant(value: &Value, name: &str) -> bool {
     match value {
         Value::Variant(record) if record.name == name => true,
-        Value::Struct(record) | Value::Variant(record) => {
-            record.fields.iter().any(|field| has_variant(&field.value, name))
+        Value::Struct(_) | Value::Variant(_) | Value::Tuple(_) => {
+            value.parts().into_iter().any(|part| has_variant(part, name))
         }
-        Value::Tuple(items) => items.iter().any(|item| has_variant(item, name)),
         _ => false,
     }
 }

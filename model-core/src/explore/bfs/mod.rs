@@ -17,7 +17,7 @@ use engine::Engine;
 
 /// Decides every rule but those of liveness, which stay open. There is no space if the search
 /// could not begin.
-pub(crate) fn search<M: Model>(plan: &Plan<'_, M>) -> (Outcome<M>, Option<Space<M>>) {
+pub(crate) fn search<M: Model>(plan: &Plan<'_, M>) -> (Outcome<M>, Option<Space>) {
     let mut outcome = Outcome::new(plan.description);
     let Some(first) = plan.starts.first() else {
         outcome.summary.add_flaw(Flaw::NoInitialState { are_out_of_bounds: false });

@@ -1,5 +1,6 @@
 //! What a lock holds: entries, each with facts. All kinds of check share this shape.
 
+use crate::report::words::escaped;
 use std::collections::BTreeMap;
 
 /// What a check checked, and what it assumed.
@@ -15,6 +16,16 @@ pub(crate) struct Facts(pub(super) BTreeMap<Key, Vec<String>>);
 
 /// Defines an enum whose variants are spelt in the file, and written there in this order.
 macro_rules! spelt {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal => $shape:expr,)* }) => {
+        spelt! { $(#[$doc])* $name { $($variant = $word,)* } }
+
+        impl $name {
+            pub fn shape(self) -> Shape {
+                use Shape::*;
+                match self { $(Self::$variant => $shape,)* }
+            }
+        }
+    };
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,35 +67,35 @@ spelt! {
 spelt! {
     /// What a fact is about.
     Key {
-        Kind = "kind",
-        Search = "search",
-        Symmetry = "symmetry",
-        Effort = "effort",
-        Setting = "setting",
-        Constant = "constant",
-        Starts = "initial states",
-        Start = "start",
-        StartsDigest = "starts digest",
-        Sentence = "sentence",
-        Reason = "reason",
-        Owner = "owner",
-        By = "by",
-        Fair = "fair",
-        Unused = "unused",
-        Uninterrupted = "uninterrupted",
-        Breach = "breach",
-        Code = "code",
-        Helper = "helper",
-        Unguarded = "unguarded",
-        States = "states",
-        Transitions = "transitions",
-        Covered = "covered",
-        Compares = "compares",
-        Partly = "partly compared",
-        Inputs = "inputs",
-        PremiseMet = "premise met",
-        MustCatch = "must catch",
-        BrokenBy = "broken by",
+        Kind = "kind" => OneOf(KINDS),
+        Search = "search" => OneOf(&["exhaustive", "sampled"]),
+        Symmetry = "symmetry" => OneOf(&["assumed"]),
+        Effort = "effort" => Pairs,
+        Setting = "setting" => Pairs,
+        Constant = "constant" => Pairs,
+        Starts = "initial states" => Number,
+        Start = "start" => Texts,
+        StartsDigest = "starts digest" => Digest,
+        Sentence = "sentence" => Text,
+        Reason = "reason" => Text,
+        Owner = "owner" => Text,
+        By = "by" => Text,
+        Fair = "fair" => OneOf(&["weak", "strong"]),
+        Unused = "unused" => OneOf(&["allowed"]),
+        Uninterrupted = "uninterrupted" => OneOf(&["allowed"]),
+        Breach = "breach" => OneOf(&["allowed"]),
+        Code = "code" => Digest,
+        Helper = "helper" => Pairs,
+        Unguarded = "unguarded" => Texts,
+        States = "states" => Number,
+        Transitions = "transitions" => Number,
+        Covered = "covered" => Number,
+        Compares = "compares" => Texts,
+        Partly = "partly compared" => Texts,
+        Inputs = "inputs" => Number,
+        PremiseMet = "premise met" => Number,
+        MustCatch = "must catch" => Texts,
+        BrokenBy = "broken by" => Texts,
     }
 }
 
@@ -112,23 +123,6 @@ pub(crate) enum Shape {
 }
 
 impl Key {
-    pub fn shape(self) -> Shape {
-        match self {
-            Self::Kind => Shape::OneOf(KINDS),
-            Self::Search => Shape::OneOf(&["exhaustive", "sampled"]),
-            Self::Symmetry => Shape::OneOf(&["assumed"]),
-            Self::Fair => Shape::OneOf(&["weak", "strong"]),
-            Self::Unused | Self::Uninterrupted | Self::Breach => Shape::OneOf(&["allowed"]),
-            Self::Sentence | Self::Reason | Self::Owner | Self::By => Shape::Text,
-            Self::Code | Self::StartsDigest => Shape::Digest,
-            Self::Starts | Self::States | Self::Transitions | Self::Covered => Shape::Number,
-            Self::Inputs | Self::PremiseMet => Shape::Number,
-            Self::Start | Self::Unguarded | Self::Compares | Self::Partly => Shape::Texts,
-            Self::MustCatch | Self::BrokenBy => Shape::Texts,
-            Self::Effort | Self::Setting | Self::Constant | Self::Helper => Shape::Pairs,
-        }
-    }
-
     /// Whether only a run that got to its end knows it.
     fn is_measured(self) -> bool {
         let is_count = self.shape() == Shape::Number && self != Self::Starts;
@@ -170,16 +164,8 @@ impl Facts {
 /// Escapes whatever could forge a line, or make one read as other than it is. Nothing undoes
 /// this: locks are only compared and shown.
 pub(super) fn one_line(text: &str) -> String {
-    let mut line = String::new();
-    for c in text.trim().chars() {
-        let is_hidden = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}');
-        if c.is_control() || is_hidden {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line
+    let is_hidden = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}');
+    escaped(text.trim(), |c| c.is_control() || is_hidden(c))
 }
 
 impl Lock {

@@ -138,10 +138,7 @@ fn check_version(number: usize, line: &str) -> Result<(), FormatError> {
     match version.and_then(|version| version.parse::<u64>().ok()) {
         Some(1..=VERSION) => Ok(()),
         Some(version) if version > VERSION => Err(FormatError::Newer { version }),
-        _ => Err(damaged(
-            number,
-            format!("expected `{MAGIC} 1` or `{MAGIC} 2`, found {}", quoted(line)),
-        )),
+        _ => Err(damaged(number, format!("expected `{MAGIC} 1`, found {}", quoted(line)))),
     }
 }
 

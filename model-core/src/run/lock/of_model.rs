@@ -26,7 +26,7 @@ impl Lock {
         for (rule, check) in description.info.rules.iter().zip(&description.checks) {
             if let Check::Refinement(refinement) = check {
                 let facts = lock.entry(Part::Refines, rule.label.name);
-                add_abstract_actions(facts, &refinement.abstract_model().0);
+                add_abstract_actions(facts, &refinement.abstract_model());
             }
         }
         lock.with_starts(&mut starts.iter().map(Codec::to_value))

@@ -66,10 +66,9 @@ impl Usage {
             .for_each(|condition| self.tallies[condition as usize] = Self::UNUSED);
         self.size = component.len();
         component.iter().for_each(|&state| self.is_member[state as usize] = true);
-        let of_label = &graph.moves.conditions().of_label;
         for &state in component {
             for edge in graph.edges(state) {
-                for &condition in &of_label[edge.label as usize] {
+                for &condition in graph.conditions_of(*edge) {
                     let (count, last, is_taken) = &mut self.tallies[condition as usize];
                     if *count == 0 {
                         self.enabled.push(condition);

@@ -2,8 +2,10 @@
 
 use crate::explore::budget::{Budget, Stop};
 use crate::explore::outcome::Flaw;
+use crate::explore::space::Space;
 use crate::model::info::Fairness;
 use crate::model::panics::Panic;
+use crate::state::tables::Interner;
 
 /// Why a rule could not be decided.
 pub(super) enum Undecided {
@@ -32,18 +34,14 @@ pub(super) struct Edge {
 #[derive(Default)]
 pub(super) struct Conditions {
     pub strengths: Vec<Fairness>,
-    pub of_label: Vec<Vec<u32>>,
+    pub of_label: Interner<[u32]>,
 }
 
 /// What the graph needs from the model.
 pub(super) trait Moves {
-    fn state_count(&self) -> usize;
-    fn depth_of(&self, state: u32) -> u32;
-    /// A shortest path from an initial state.
-    fn path_to(&self, state: u32) -> Vec<u32>;
+    fn space(&self) -> &Space;
     fn append_edges(&mut self, state: u32, edges: &mut Vec<Edge>) -> Result<(), Undecided>;
     fn conditions(&self) -> &Conditions;
-    fn memory(&self) -> u64;
 }
 
 pub(super) struct FairGraph<S: ?Sized> {
@@ -62,7 +60,7 @@ const NOT_EXPANDED: u32 = u32::MAX;
 impl<S: Moves> FairGraph<S> {
     pub fn new(moves: S, budget: Budget) -> Self {
         Self {
-            spans: vec![(0, NOT_EXPANDED); moves.state_count()],
+            spans: vec![(0, NOT_EXPANDED); moves.space().len() as usize],
             edges: Vec::new(),
             budget,
             moves,
@@ -94,7 +92,7 @@ impl<S: Moves + ?Sized> FairGraph<S> {
 
     #[inline]
     pub fn conditions_of(&self, edge: Edge) -> &[u32] {
-        &self.moves.conditions().of_label[edge.label as usize]
+        self.moves.conditions().of_label.get(edge.label as usize)
     }
 
     #[inline]
@@ -105,7 +103,7 @@ impl<S: Moves + ?Sized> FairGraph<S> {
         // The marks and stacks of the component search take about this much more for each state.
         let own = size_of_val(&*self.edges) + size_of_val(&*self.spans) + 32 * self.len();
         self.budget.usage.count = self.len() as u64;
-        self.budget.usage.depth = self.moves.depth_of(self.len() as u32 - 1).into();
-        self.budget.check_memory(self.moves.memory() + own as u64).map_err(Undecided::Limit)
+        self.budget.usage.depth = self.moves.space().depth_of(self.len() as u32 - 1).into();
+        self.budget.check_memory(self.moves.space().memory() + own as u64).map_err(Undecided::Limit)
     }
 }

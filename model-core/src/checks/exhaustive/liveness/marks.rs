@@ -19,7 +19,7 @@ pub(super) fn instances<M: Model>(
         unreachable!("the rule is of liveness")
     };
     let has_parameters = !description.info.rules[rule].label.parameters.is_empty();
-    let asked = if has_parameters { graph.moves.space.root_count() as u32 } else { 1 };
+    let asked = if has_parameters { graph.moves.space.roots.len() as u32 } else { 1 };
     let mut instances = Instances::new();
     let mut roots: Vec<Vec<u32>> = Vec::new();
     visit_states(graph, rule, asked, |number, state| {

@@ -32,7 +32,7 @@ pub(super) fn is_open(summary: &Summary) -> bool {
 }
 
 /// Gives each liveness rule its status. `space` must be whole.
-pub(super) fn check<M: Model>(plan: &Plan<'_, M>, space: &mut Space<M>, outcome: &mut Outcome<M>) {
+pub(super) fn check<M: Model>(plan: &Plan<'_, M>, space: &mut Space, outcome: &mut Outcome<M>) {
     let info = &plan.description.info;
     let mut graph =
         FairGraph::new(ModelMoves::new(plan.description, space), plan.budget.continued());
@@ -106,7 +106,7 @@ fn decide<M: Model>(
         _ if roots.is_empty() => Status::Vacuous(Vacuity::EmptyDomain),
         _ if !had_premise => Status::Vacuous(Vacuity::PremiseNeverTrue),
         Some(state) => {
-            Status::Vacuous(Vacuity::NoFairRun(graph.moves.space.state(state).to_value()))
+            Status::Vacuous(Vacuity::NoFairRun(graph.moves.space.state::<M>(state).to_value()))
         }
         None => Status::Holds,
     };
@@ -120,7 +120,7 @@ fn take_again<M: Model>(
 ) -> Result<Trace<M>, Undecided> {
     let mut trace = moves.space.trace_to(plan, lasso.stem[0]).map_err(Undecided::Unsteady)?;
     for &state in &lasso.stem[1..] {
-        moves.space.extend(&mut trace, state, |_, _| true).map_err(Undecided::Unsteady)?;
+        moves.space.extend(plan, &mut trace, state, |_, _| true).map_err(Undecided::Unsteady)?;
     }
     trace.loop_start = Some(trace.len());
     for edge in &lasso.cycle {
@@ -128,7 +128,7 @@ fn take_again<M: Model>(
         let counts_alike = |state: &M, action: &M::Action| {
             fairness.label(state, action).is_ok_and(|label| label == edge.label)
         };
-        moves.space.extend(&mut trace, edge.to, counts_alike).map_err(Undecided::Unsteady)?;
+        moves.space.extend(plan, &mut trace, edge.to, counts_alike).map_err(Undecided::Unsteady)?;
     }
     Ok(trace)
 }

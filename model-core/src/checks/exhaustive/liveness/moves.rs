@@ -9,38 +9,29 @@ use crate::model::description::{Check, Description};
 use crate::model::info::{Fairness, RuleKind};
 use crate::model::panics::{self, Panic};
 use crate::state::Codec;
-use crate::state::hash::MixedMap;
 
 pub(super) struct ModelMoves<'a, M: Model> {
-    pub space: &'a mut Space<M>,
+    pub space: &'a mut Space,
     pub fairness: Labeller<'a, M>,
     walker: Walker<M>,
 }
 
 impl<'a, M: Model> ModelMoves<'a, M> {
-    pub fn new(description: &'a Description<M>, space: &'a mut Space<M>) -> Self {
+    pub fn new(description: &'a Description<M>, space: &'a mut Space) -> Self {
         Self { walker: Walker::new(space), space, fairness: Labeller::new(description) }
     }
 }
 
 impl<M: Model> Moves for ModelMoves<'_, M> {
-    fn state_count(&self) -> usize {
-        self.space.len() as usize
-    }
-
-    fn depth_of(&self, state: u32) -> u32 {
-        self.space.depth_of(state)
-    }
-
-    fn path_to(&self, state: u32) -> Vec<u32> {
-        self.space.path_to(state)
+    fn space(&self) -> &Space {
+        self.space
     }
 
     fn append_edges(&mut self, number: u32, edges: &mut Vec<Edge>) -> Result<(), Undecided> {
-        let moves =
+        let (state, steps) =
             self.walker.moves_from(self.space, number).map_err(|_| Undecided::Unsteady(None))?;
-        for (action, to) in moves.steps {
-            let label = self.fairness.label(moves.state, action);
+        for (action, to) in steps {
+            let label = self.fairness.label(state, action);
             let label =
                 label.map_err(|(rule, panic)| Undecided::Panic { rule, state: number, panic })?;
             if to.is_none() && !self.fairness.has_bounds {
@@ -54,10 +45,6 @@ impl<M: Model> Moves for ModelMoves<'_, M> {
 
     fn conditions(&self) -> &Conditions {
         &self.fairness.conditions
-    }
-
-    fn memory(&self) -> u64 {
-        self.space.memory()
     }
 }
 
@@ -74,7 +61,6 @@ pub(super) struct Labeller<'a, M: Model> {
     groups: Vec<(usize, Source)>,
     has_bounds: bool,
     conditions: Conditions,
-    labels: MixedMap<Vec<u32>, u32>,
     found: Vec<u32>,
 }
 
@@ -92,8 +78,7 @@ impl<'a, M: Model> Labeller<'a, M> {
             of_actions: info.actions.iter().map(|action| action.fairness.map(source)).collect(),
             groups: groups.collect(),
             has_bounds: !info.rules_of(RuleKind::Bound).is_empty(),
-            conditions: Conditions { strengths: Vec::new(), of_label: vec![Vec::new()] },
-            labels: MixedMap::default(),
+            conditions: Conditions::default(),
             found: Vec::new(),
         }
     }
@@ -112,16 +97,7 @@ impl<'a, M: Model> Labeller<'a, M> {
                 self.found.push(source.condition(case, &mut self.conditions));
             }
         }
-        if self.found.is_empty() {
-            return Ok(0);
-        }
-        if let Some(&label) = self.labels.get(&self.found) {
-            return Ok(label);
-        }
-        let label = self.conditions.of_label.len() as u32;
-        self.conditions.of_label.push(self.found.clone());
-        self.labels.insert(self.found.clone(), label);
-        Ok(label)
+        Ok(self.conditions.of_label.intern(&self.found) as u32)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The part of the graph in which a run that breaks a rule could end, and the ways into it.
 
-use super::components::fair_components;
+use super::components::{Components, fair_components};
 use super::graph::{AnyGraph, OUT_OF_BOUNDS, Undecided};
 use super::lasso::{Lasso, fair_cycle};
 use super::marks::Marks;
@@ -84,14 +84,14 @@ impl Reach {
 
     fn depth_of(&self, graph: &AnyGraph<'_>, state: u32) -> u32 {
         match self {
-            Self::All => graph.moves.depth_of(state),
+            Self::All => graph.moves.space().depth_of(state),
             Self::Only(bfs) => bfs.distance[state as usize],
         }
     }
 
     fn path_to(&self, graph: &AnyGraph<'_>, state: u32) -> Vec<u32> {
         match self {
-            Self::All => graph.moves.path_to(state),
+            Self::All => graph.moves.space().path_to(state),
             Self::Only(bfs) => bfs.path_to(state),
         }
     }
@@ -144,18 +144,14 @@ pub(super) fn first_without_fair_future(
         component.iter().for_each(|&state| has_future[state as usize] = true);
     })?;
     // A component comes after all that it leads to, so one pass carries the answer backwards.
-    super::components::Components::new(graph.len()).split(
-        graph,
-        &all,
-        &mut |graph, component| {
-            let is_known = |state: u32| state != OUT_OF_BOUNDS && has_future[state as usize];
-            let leads_on = |&state: &u32| {
-                is_known(state) || graph.edges(state).iter().any(|edge| is_known(edge.to))
-            };
-            if component.iter().any(leads_on) {
-                component.iter().for_each(|&state| has_future[state as usize] = true);
-            }
-        },
-    )?;
+    Components::new(graph.len()).split(graph, &all, &mut |graph, component| {
+        let is_known = |state: u32| state != OUT_OF_BOUNDS && has_future[state as usize];
+        let leads_on = |&state: &u32| {
+            is_known(state) || graph.edges(state).iter().any(|edge| is_known(edge.to))
+        };
+        if component.iter().any(leads_on) {
+            component.iter().for_each(|&state| has_future[state as usize] = true);
+        }
+    })?;
     Ok(all.into_iter().find(|&state| !has_future[state as usize]))
 }

@@ -30,7 +30,7 @@ const MAX_ROTATIONS: u64 = 16;
 /// It has the time limit to itself, since a failure needs it even when the search used all.
 pub(super) fn find_asymmetry<M: Model>(
     plan: &Plan<'_, M>,
-    space: &Space<M>,
+    space: &Space,
 ) -> Result<Option<Problem>, Error> {
     let (description, all) = (plan.description, space.len());
     let mut stepper = Stepper::new(description, plan.budget.restarted());
@@ -38,7 +38,7 @@ pub(super) fn find_asymmetry<M: Model>(
     let spaced = (1..=SAMPLES.min(all)).map(|i| i * all / SAMPLES.min(all) - 1);
     let sample = (0..SAMPLES.min(all)).chain(spaced).map(|number| number as u32);
     let sample: BTreeSet<_> = sample.chain(space.first_enabled.iter().copied()).collect();
-    let states: Vec<_> = sample.into_iter().map(|number| space.state(number)).collect();
+    let states: Vec<M> = sample.into_iter().map(|number| space.state(number)).collect();
 
     let mut highest: Vec<Id> = Vec::new();
     let mut note = |ids: Vec<Id>| {

@@ -43,7 +43,7 @@ impl<M: Model> Strategy<M> for Symmetry {
 
 fn test_symmetry<M: Model>(
     plan: &Plan<'_, M>,
-    orbits: &Space<M>,
+    orbits: &Space,
     Outcome { summary, traces }: &mut Outcome<M>,
 ) -> Option<Problem> {
     // A trace that does not replay is what an asymmetric model gives, so look for that cause too.

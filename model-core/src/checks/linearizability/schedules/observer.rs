@@ -7,7 +7,8 @@ use crate::explore::budget::Budget;
 use crate::report::problem::Problem;
 use crate::report::words::{count, duration};
 use crate::state::hash;
-use shuttle::scheduler::{Schedule, Scheduler, Task, TaskId};
+use shuttle::scheduler::{RandomScheduler, Schedule, Scheduler, Task, TaskId};
+use std::any::TypeId;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Limits on one schedule. In practice only a thread that spins reaches them: the first if another
@@ -19,7 +20,7 @@ const MAX_STEPS: usize = 100_000;
 #[derive(Clone, Default)]
 pub(super) struct Notebook(Arc<Mutex<Notes>>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Notes {
     pub schedules: u64,
     /// The scheduling points met, in all schedules.
@@ -34,6 +35,9 @@ pub(super) struct Notes {
     pub launcher: Option<TaskId>,
     /// For each action, whether one of its calls has met a scheduling point.
     pub was_interrupted: Vec<bool>,
+    /// Whether the model could have refused any history.
+    pub is_telling: bool,
+    pub is_stuck: bool,
     /// Why the observer ended the search.
     pub halt: Option<Problem>,
 }
@@ -63,7 +67,7 @@ fn too_long(max: usize, unit: &str) -> Problem {
     )
 }
 
-pub(super) struct Observer<S, J> {
+pub(super) struct Observer<S: Scheduler + 'static, J> {
     scheduler: S,
     /// Judges the schedule that has just ended, and says whether to go on.
     judge: J,
@@ -75,13 +79,11 @@ pub(super) struct Observer<S, J> {
     step: usize,
 }
 
-impl<S, J> Observer<S, J> {
+impl<S: Scheduler, J> Observer<S, J> {
     pub fn new(scheduler: S, judge: J, notebook: Notebook, budget: Budget) -> Self {
         Self { scheduler, judge, notebook, budget, path: Vec::new(), step: 0 }
     }
-}
 
-impl<S: Scheduler, J> Observer<S, J> {
     fn choose(
         &mut self,
         runnable: &[&Task],
@@ -174,5 +176,13 @@ impl<S: Scheduler, J: FnMut() -> bool> Scheduler for Observer<S, J> {
         // The numbers vary, so that a loop that rejects some of them ends.
         notes.steps += 1;
         hash::of_word(notes.steps)
+    }
+}
+
+/// Shuttle's random scheduler prints a "failing seed" if it is dropped before its last schedule.
+impl<S: Scheduler, J> Drop for Observer<S, J> {
+    fn drop(&mut self) {
+        let is_random = TypeId::of::<S>() == TypeId::of::<RandomScheduler>();
+        while is_random && self.scheduler.new_execution().is_some() {}
     }
 }

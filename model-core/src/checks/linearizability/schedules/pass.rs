@@ -1,12 +1,12 @@
 //! Runs the code under one of shuttle's schedulers, until that has no more or a schedule fails.
 
-use super::observer::{Notebook, Observer};
+use super::observer::{Notebook, Notes, Observer};
 use crate::checks::linearizability::finding::{Cause, Failure, Finding};
 use crate::checks::linearizability::history::History;
 use crate::checks::linearizability::order::{Answer, Specification};
 use crate::explore::budget::Budget;
+use crate::model::Model;
 use crate::model::panics::{self, Panic};
-use crate::model::{Model, Verdict};
 use crate::report::problem::Problem;
 use crate::report::words::{duration, list};
 use crate::state::Codec;
@@ -39,13 +39,7 @@ pub(crate) struct Trial<M: Model, C> {
 pub(super) struct Pass<M: Model> {
     /// `Holds` if the scheduler ran out of schedules.
     pub finding: Finding<M>,
-    pub schedules: u64,
-    /// How many choices the last schedule made.
-    pub choices: usize,
-    pub was_interrupted: Vec<bool>,
-    pub is_telling: bool,
-    /// Whether a limit on schedules ended it.
-    pub is_cut: bool,
+    pub notes: Notes,
 }
 
 struct Execution<M: Model, C> {
@@ -81,7 +75,7 @@ where
             .spawn(move || drop(sender.send(runner.run(scheduler(), budget))))
             .expect("the system starts a thread for shuttle");
         let mut last_step = (0, Instant::now());
-        let (finding, is_telling, is_cut) = loop {
+        let finding = loop {
             match receiver.recv_timeout(TICK) {
                 Ok(result) => break result,
                 Err(RecvTimeoutError::Timeout) => {}
@@ -102,13 +96,11 @@ where
                 ));
                 // Should the thread wake after all, it stops at its next step.
                 notes.halt = Some(problem.clone());
-                break (Finding::Undecided(problem.line(UNSEEN_WAIT)), false, false);
+                notes.is_stuck = true;
+                break Finding::Undecided(problem.line(UNSEEN_WAIT));
             }
         };
-        let notes = execution.notebook.open();
-        let was_interrupted = notes.was_interrupted.clone();
-        let (schedules, choices) = (notes.schedules, notes.choices.len());
-        Pass { finding, schedules, choices, was_interrupted, is_telling, is_cut }
+        Pass { finding, notes: execution.notebook.open().clone() }
     }
 }
 
@@ -117,42 +109,30 @@ where
     M: Model<Action: Send + Sync, Output: Send> + Send + Sync,
     C: Send + Sync + 'static,
 {
-    /// Also says whether the model could have refused any history, and whether it was cut.
-    fn run(
-        self: Arc<Self>,
-        scheduler: impl Scheduler + 'static,
-        budget: Budget,
-    ) -> (Finding<M>, bool, bool) {
-        let (rejection, has_told) = (Rc::new(Cell::new(None)), Rc::new(Cell::new(false)));
-        let judge = {
-            let (execution, rejection, has_told) =
-                (self.clone(), rejection.clone(), has_told.clone());
-            move || {
-                let finding =
-                    match execution.trial.specification.find_order(&execution.history.operations())
-                    {
-                        Answer::Accepted { is_telling } => {
-                            has_told.set(has_told.get() || is_telling);
-                            return true;
-                        }
-                        Answer::Rejected(cause) => execution.failure(cause),
-                        Answer::Undecided(problem) => Finding::Undecided(problem),
-                    };
-                rejection.set(Some(finding));
-                false
-            }
+    fn run(self: Arc<Self>, scheduler: impl Scheduler + 'static, budget: Budget) -> Finding<M> {
+        let rejection = Rc::new(Cell::new(None));
+        let (execution, rejected) = (self.clone(), rejection.clone());
+        let judge = move || {
+            let history = execution.history.operations();
+            rejected.set(Some(match execution.trial.specification.find_order(&history) {
+                Answer::Accepted { is_telling } => {
+                    execution.notebook.open().is_telling |= is_telling;
+                    return true;
+                }
+                Answer::Rejected(cause) => execution.failure(cause),
+                Answer::Undecided(problem) => Finding::Undecided(problem),
+            }));
+            false
         };
         let observer = Observer::new(scheduler, judge, self.notebook.clone(), budget);
         let execution = Arc::clone(&self);
         let ran = panics::catch(|| Runner::new(observer, config()).run(move || execution.play()));
-        let halt = self.notebook.open().halt.take();
-        let is_cut = halt.as_ref().is_some_and(|problem| problem.verdict == Verdict::Incomplete);
-        let finding = match (halt, ran) {
+        let halt = self.notebook.open().halt.clone();
+        match (halt, ran) {
             (Some(problem), _) => Finding::Undecided(problem),
             (None, Err(panic)) => self.failure(self.cause_of(panic)),
             (None, Ok(_)) => rejection.take().unwrap_or(Finding::Holds),
-        };
-        (finding, has_told.get(), is_cut)
+        }
     }
 
     /// One schedule's main task.

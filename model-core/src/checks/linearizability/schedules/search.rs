@@ -7,12 +7,10 @@ use crate::checks::linearizability::history::Operation;
 use crate::checks::linearizability::order::{Answer, nothing_compared};
 use crate::checks::linearizability::wording::write_refusals;
 use crate::explore::budget::Budget;
-use crate::model::Model;
+use crate::model::{Model, Verdict};
 use crate::report::problem::Problem;
 use crate::state::Codec;
-use shuttle::scheduler::{
-    DfsScheduler, RandomScheduler, ReplayScheduler, Schedule, Scheduler, Task, TaskId,
-};
+use shuttle::scheduler::{DfsScheduler, RandomScheduler, ReplayScheduler, Schedule};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -72,15 +70,17 @@ where
     fn search(self: &Arc<Self>, settings: &Settings, budget: Budget) -> (Finding<M>, u64) {
         let clock = budget.continued();
         let mut pass = self.pass(|| DfsScheduler::new(None, false), budget);
-        if pass.is_cut {
+        let is_cut = pass.notes.halt.as_ref().is_some_and(|it| it.verdict == Verdict::Incomplete);
+        if is_cut && !pass.notes.is_stuck {
             let mut budget =
                 clock.restarted().allowing(SAMPLES.min(settings.max_schedules), "schedule");
             let time = clock.limits.time;
             budget.limits.time = time.saturating_sub(clock.elapsed()).max(time / 10);
-            let sampler = || Sampler(RandomScheduler::new_from_seed(SEED, SAMPLES as usize));
-            let sample = self.pass(sampler, budget);
+            let sampler = || RandomScheduler::new_from_seed(SEED, SAMPLES as usize);
+            let mut sample = self.pass(sampler, budget);
             if let Finding::Broken(_) = sample.finding {
-                pass = Pass { schedules: pass.schedules + sample.schedules, ..sample };
+                sample.notes.schedules += pass.notes.schedules;
+                pass = sample;
             }
         }
         let finding = match pass.finding {
@@ -92,7 +92,7 @@ where
             }
             finding => finding,
         };
-        (finding, pass.schedules)
+        (finding, pass.notes.schedules)
     }
 
     fn vacuity(&self, settings: &Settings, pass: &Pass<M>) -> Option<Problem> {
@@ -100,11 +100,11 @@ where
             |kind| self.threads.iter().flatten().any(|call| call.variant_index() == kind);
         let actions = self.specification.info.actions.iter().enumerate();
         let uninterrupted: Vec<_> = actions
-            .filter(|&(kind, _)| is_called(kind) && !pass.was_interrupted[kind])
+            .filter(|&(kind, _)| is_called(kind) && !pass.notes.was_interrupted[kind])
             .filter(|(kind, _)| !settings.may_be_uninterrupted.contains(kind))
             .map(|(_, action)| action.label.name)
             .collect();
-        if !pass.was_interrupted.contains(&true) {
+        if !pass.notes.was_interrupted.contains(&true) {
             Some(nothing_interrupted())
         } else if !uninterrupted.is_empty() {
             let headline =
@@ -112,7 +112,7 @@ where
             let cure = "If a call shares nothing that changes, say so with `allow_uninterrupted`.";
             Some(Problem::invalid(headline).lines([USE_SHUTTLE, cure]))
         } else {
-            (!pass.is_telling).then(nothing_compared)
+            (!pass.notes.is_telling).then(nothing_compared)
         }
     }
 
@@ -138,8 +138,10 @@ where
         };
         let pass = self.pass(scheduler, budget);
         match pass.finding {
-            Finding::Holds if pass.choices < choices.len() => Finding::Undecided(misfit()),
-            Finding::Holds if !pass.was_interrupted.contains(&true) => {
+            Finding::Holds if pass.notes.choices.len() < choices.len() => {
+                Finding::Undecided(misfit())
+            }
+            Finding::Holds if !pass.notes.was_interrupted.contains(&true) => {
                 Finding::Undecided(nothing_interrupted())
             }
             Finding::Holds => Finding::Replayed,
@@ -150,32 +152,4 @@ where
 
 fn nothing_interrupted() -> Problem {
     Problem::invalid("No call was ever interrupted").line(USE_SHUTTLE)
-}
-
-/// Shuttle's random scheduler, less the "failing seed" that it prints when it is dropped early.
-struct Sampler(RandomScheduler);
-
-impl Scheduler for Sampler {
-    fn new_execution(&mut self) -> Option<Schedule> {
-        self.0.new_execution()
-    }
-
-    fn next_task(
-        &mut self,
-        runnable: &[&Task],
-        current: Option<TaskId>,
-        is_yielding: bool,
-    ) -> Option<TaskId> {
-        self.0.next_task(runnable, current, is_yielding)
-    }
-
-    fn next_u64(&mut self) -> u64 {
-        self.0.next_u64()
-    }
-}
-
-impl Drop for Sampler {
-    fn drop(&mut self) {
-        while self.0.new_execution().is_some() {}
-    }
 }

@@ -2,10 +2,7 @@
 
 use super::values::Forest;
 use crate::checks::pictures::chart::{Link, Shape, draw, wrapped};
-use crate::checks::pictures::numbering::Numbering;
-use crate::checks::pictures::survey::{
-    Breach, Evaluation, Offer, Refusal, Route, StepList, Survey, Visit,
-};
+use crate::checks::pictures::survey::{Breach, Evaluation, Offer, Route, StepList, Survey, Visit};
 use crate::checks::pictures::walk::MAX_HELD;
 use crate::explore::outcome::{Status, Subject};
 use crate::model::call::Call;
@@ -13,6 +10,7 @@ use crate::model::info::{ModelInfo, RuleKind};
 use crate::report::claims::{claim, origin};
 use crate::report::steps::brief;
 use crate::report::words::{count, number};
+use crate::state::tables::Interner;
 use crate::state::value::Value;
 use serde_json::{Value as Json, json};
 
@@ -30,10 +28,10 @@ pub(super) fn data(survey: &Survey, view: Option<usize>, report: &str) -> Json {
         survey,
         info,
         numbers,
-        evaluations: Numbering::default(),
-        step_lists: Numbering::default(),
-        offers: Numbering::default(),
-        calls: Numbering::default(),
+        evaluations: Interner::default(),
+        step_lists: Interner::default(),
+        offers: Interner::default(),
+        calls: Interner::default(),
     };
 
     let views = info.rules_of(RuleKind::View);
@@ -122,10 +120,10 @@ struct Page<'a> {
     survey: &'a Survey,
     info: &'a ModelInfo,
     numbers: Vec<i64>,
-    evaluations: Numbering<u32>,
-    step_lists: Numbering<u32>,
-    offers: Numbering<&'a Offer>,
-    calls: Numbering<u32>,
+    evaluations: Interner<u32>,
+    step_lists: Interner<u32>,
+    offers: Interner<&'a Offer>,
+    calls: Interner<u32>,
 }
 
 impl<'a> Page<'a> {
@@ -168,10 +166,10 @@ impl<'a> Page<'a> {
     /// Its offers, and its refusals.
     fn step_list(&mut self, step_list: &'a StepList) -> Json {
         let offers = step_list.offers.iter().map(|offer| self.offers.number(offer)).collect();
-        let refusal = |Refusal { action, guard, calls, count }: &Refusal| {
+        let refusal = |(&(action, guard), (calls, count)): (_, &(Vec<u32>, u64))| {
             json!([action, guard, self.calls(calls), count])
         };
-        Json::Array(vec![offers, step_list.refusals.iter().map(refusal).collect()])
+        Json::Array(vec![offers, step_list.refusals.0.iter().map(refusal).collect()])
     }
 
     fn offer(&mut self, offer: &Offer) -> Json {

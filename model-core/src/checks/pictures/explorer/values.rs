@@ -1,13 +1,13 @@
 //! The values in the explorer's states, as trees that share their equal branches.
 
-use crate::checks::pictures::numbering::Numbering;
+use crate::state::tables::Interner;
 use crate::state::value::Value;
 use serde_json::{Value as Json, json};
 
 #[derive(Default)]
 pub(super) struct Forest {
-    trees: Numbering<Tree>,
-    shapes: Numbering<Shape>,
+    trees: Interner<Tree>,
+    shapes: Interner<Shape>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -27,22 +27,23 @@ struct Shape {
 impl Forest {
     pub fn plant(&mut self, value: &Value) -> u32 {
         let plain = |kind| Shape { kind, name: "", fields: Vec::new() };
-        let (shape, parts): (_, Vec<_>) = match value {
-            Value::Tuple(items) => (plain("tuple"), items.iter().collect()),
-            Value::List(items) => (plain("list"), items.iter().collect()),
-            Value::Set(items) | Value::Bag(items) => (plain("set"), items.iter().collect()),
-            Value::Map(entries) => {
-                (plain("map"), entries.iter().flat_map(|(k, v)| [k, v]).collect())
-            }
+        let shape = match value {
+            Value::Tuple(_) => plain("tuple"),
+            Value::List(_) => plain("list"),
+            Value::Set(_) | Value::Bag(_) => plain("set"),
+            Value::Map(_) => plain("map"),
             Value::Struct(record) | Value::Variant(record) if !record.fields.is_empty() => {
                 let kind = if record.is_positional() { "tuple" } else { "record" };
-                let (fields, parts) = record.fields.iter().map(|f| (f.name, &f.value)).unzip();
-                (Shape { kind, name: record.name, fields }, parts)
+                Shape {
+                    kind,
+                    name: record.name,
+                    fields: record.fields.iter().map(|it| it.name).collect(),
+                }
             }
             leaf => return self.trees.number(Tree::Leaf(leaf.to_string())),
         };
         let mut branch = vec![self.shapes.number(shape)];
-        branch.extend(parts.into_iter().map(|part| self.plant(part)));
+        branch.extend(value.parts().into_iter().map(|part| self.plant(part)));
         self.trees.number(Tree::Branch(branch))
     }
 

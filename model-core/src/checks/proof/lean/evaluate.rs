@@ -7,6 +7,7 @@ use super::circuit::{Bit, Circuit, FALSE, TRUE};
 use super::syntax::{Arm, Callee, Expr, Function, Operation, Pattern, Variable};
 use super::value::{Value, ill_typed};
 use crate::checks::proof::Finding;
+use crate::report::words::count;
 use std::any::TypeId;
 use std::collections::HashMap;
 
@@ -83,7 +84,11 @@ impl<'a> Frame<'a> {
 
     fn value(&mut self, expr: &Expr) -> Evaluated {
         if self.circuit.term_count() > MAX_TERMS || self.calls.made > MAX_CALLS {
-            return Err(Finding::TooLargeForLean);
+            let max = count(MAX_TERMS as u64, "term");
+            return Err(Finding::incomplete(&[
+                &format!("with its calls inlined, the theorem is too large: the limit is {max}"),
+                "Split it into theorems about smaller functions.",
+            ]));
         }
         let value = self.step(expr)?;
         // A block that ends in `return …;` has whatever type is asked of it, rather than `()`.
@@ -187,9 +192,17 @@ impl<'a> Frame<'a> {
 
     fn call(&mut self, callee: &Callee, arguments: &[Expr]) -> Evaluated {
         let arguments = self.values(arguments)?;
-        let function = callee.function.ok_or(Finding::NotProvable { function: callee.name })?;
+        let (name, Some(function)) = (callee.name, callee.function) else {
+            return Err(Finding::invalid(&[
+                &format!("the `{}` that is called is not `#[provable]`", callee.name),
+                "It hides another of that name that is. Mark it too, or rename one of them.",
+            ]));
+        };
         if self.calls.open.contains(&callee.identity) {
-            return Err(Finding::Recursive { function: callee.name });
+            return Err(Finding::invalid(&[
+                &format!("`{name}` is recursive, which is outside the subset that Lean can prove"),
+                "A proof by exhaustion takes any code.",
+            ]));
         }
         self.calls.made += 1;
         self.calls.open.push(callee.identity);

@@ -73,7 +73,7 @@ pub(crate) fn prove(
     }
     // An input that meets the premise is a counterexample to the claim that none does.
     match answer(Question::PremiseNeverMet)? {
-        Answer::Proved => Err(Finding::PremiseNeverMet),
+        Answer::Proved => Err(Finding::premise_never_met()),
         Answer::Refuted(inputs) => match claim.replay(inputs) {
             Replay { meets_premise: true, result: Ok(true), .. } => Ok(()),
             Replay { arguments, .. } => Err(Finding::Disagreement { arguments }),

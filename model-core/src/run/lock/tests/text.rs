@@ -29,8 +29,8 @@ fn each_fault_is_named_with_its_line() {
         ("model-lock 1", "[x]", "is damaged at line 2: expected `model-lock 1`, found `[x]`"),
         (
             "model-lock 1",
-            "model-lock 2\n{",
-            "is of the newer version 2, and this release reads version 1",
+            "model-lock 3\n{",
+            "is of the newer version 3, and this release reads up to version 2",
         ),
         ("bound small", "=======", "has merge-conflict marks at line 24"),
         ("\nend\n", "", "is damaged at line 37: it is cut short, with no `end`"),
