@@ -57,10 +57,10 @@ fn a_check_of_schedules_is_locked_and_each_weakening_is_named() {
     assert_says(&output, &["1 passed", "wrote model-locks/turnstile.lock"]);
     let lock = std::fs::read_to_string(root.path().join("model-locks/turnstile.lock")).unwrap();
     assert_says(&lock, &["model-lock 2", "kind: linearizability", "thread 0 = pass, pass"]);
-    assert_says(&run("check", "").unwrap(), &["1 passed"]);
-    assert_says(&run("check", "calls").unwrap(), &["1 failed", "weaker: fewer calls: 3 → 2"]);
+    assert_says(run("check", "").unwrap(), &["1 passed"]);
+    assert_says(run("check", "calls").unwrap(), &["1 failed", "weaker: fewer calls: 3 → 2"]);
     let weaker = "weaker: the action `pass` may now go uninterrupted";
-    assert_says(&run("check", "steps").unwrap(), &["1 failed", weaker]);
+    assert_says(run("check", "steps").unwrap(), &["1 failed", weaker]);
 }
 
 #[model]
