@@ -7,6 +7,7 @@ use model_core::shuttle::rand::{Rng, thread_rng};
 use model_core::shuttle::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use model_core::shuttle::sync::{Condvar, Mutex};
 use model_core::threads::{Linearizability, LinearizabilityReport};
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32 as StdAtomicU32;
 use std::time::Duration;
 
@@ -218,6 +219,55 @@ fn blocking_calls_are_held_to_the_guards() {
     };
     check(true).assert_holds();
     check(false).assert_breaks("linearizable");
+}
+
+/// A lock whose `acquire` waits only once, with `if` in place of `while`.
+fn run_with_one_wait(check: Linearizability<Lock>, is_noisy: bool) -> LinearizabilityReport<Lock> {
+    check.run(
+        move |_| {
+            let lock = Arc::new((Mutex::new(false), Condvar::new()));
+            if is_noisy {
+                let lock = Arc::clone(&lock);
+                model_core::shuttle::thread::spawn(move || lock.1.notify_all());
+            }
+            lock
+        },
+        |lock, action| {
+            let (is_held, freed) = &**lock;
+            let mut is_held = is_held.lock().unwrap();
+            if *action == Release {
+                *is_held = false;
+                freed.notify_one();
+                return LockOutput::Release;
+            }
+            if *is_held {
+                is_held = freed.wait(is_held).unwrap();
+            }
+            *is_held = true;
+            LockOutput::Acquire
+        },
+    )
+}
+
+#[test]
+fn a_pass_names_the_wakeups_that_shuttle_never_makes() {
+    let turn = [Acquire, Release];
+    let check = Linearizability::new(Lock::default()).thread(turn.clone()).thread(turn);
+    let report = run_with_one_wait(check.clone(), false);
+    report.assert_holds();
+    assert_says(report, &["never times a wait out", "`Condvar` spuriously"]);
+    // The manual's way to get a spurious wakeup.
+    run_with_one_wait(check, true).assert_breaks("linearizable");
+}
+
+#[test]
+fn a_deadlock_says_that_a_timed_wait_would_have_ended() {
+    let report = run_with(two_adds(), |count, (lock, never): &(Mutex<()>, Condvar)| {
+        drop(never.wait_timeout(lock.lock().unwrap(), Duration::from_millis(1)));
+        atomic(count, &());
+    });
+    report.assert_breaks("deadlock");
+    assert_says(report, &["never times a wait out"]);
 }
 
 #[test]

@@ -16,6 +16,12 @@ use crate::state::value::Value;
 const CLAIMS: [&str; 3] =
     ["Some order of the calls explains their results", "No thread waits forever", "Nothing panics"];
 
+/// Shuttle's scheduler cannot make these happen, nor see whether the code could meet them.
+const NEVER_TRIED: &str = "Shuttle never times a wait out, wakes a `Condvar` spuriously or fails \
+    `compare_exchange_weak` spuriously, so what the code does then was not checked.";
+const MAY_TIME_OUT: &str = "  Shuttle never times a wait out, so if one of them is in \
+    `wait_timeout`, `recv_timeout` or `park_timeout`, real threads would go on.";
+
 /// What was checked.
 pub(super) struct Scope {
     pub threads: usize,
@@ -67,6 +73,9 @@ pub(super) fn findings<M: Model>(
         findings.rows.push(row);
     }
     findings.notes.aside(scope.caveat);
+    if scope.schedules.is_some() && !matches!(verdict, Verdict::Broken | Verdict::Invalid) {
+        findings.notes.aside(NEVER_TRIED);
+    }
     findings
 }
 
@@ -98,7 +107,10 @@ fn write_failure<M: Model>(page: &mut Page, info: &ModelInfo, failure: &Failure<
         Cause::CodePanic { thread: None, panic } => {
             page.line(format!("  The code panicked outside the calls: {panic}"));
         }
-        Cause::Deadlock => page.line("  Every thread that has not finished is blocked."),
+        Cause::Deadlock => {
+            page.line("  Every thread that has not finished is blocked.");
+            page.line(MAY_TIME_OUT);
+        }
     }
     if let Some(schedule) = &failure.schedule {
         page.aside(format!("  To run only this schedule: .replay(&[{}])", list(schedule)));

@@ -25,8 +25,8 @@ use std::time::Duration;
 /// Checks that concurrent code is linearizable, over every schedule of a few threads and calls.
 ///
 /// The model says what calls return when they are made one at a time. The code must be built on
-/// the types of [`shuttle`](crate::shuttle), which treats every atomic as `SeqCst`. This needs the
-/// `shuttle` feature.
+/// the types of [`shuttle`](crate::shuttle), which treats every atomic as `SeqCst`, never times a
+/// wait out, and never wakes a `Condvar` spuriously. This needs the `shuttle` feature.
 ///
 /// ```
 /// use model_core::shuttle::sync::atomic::{AtomicU8, Ordering::SeqCst};
