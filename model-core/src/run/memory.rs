@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 pub(super) fn spare() -> Option<u64> {
-    spare_under(Path::new("/"))
+    // Miri ends a program that opens a file.
+    if cfg!(miri) { None } else { spare_under(Path::new("/")) }
 }
 
 /// The least that the machine, each enclosing cgroup and each process limit leave.
@@ -26,21 +27,23 @@ fn spare_under(root: &Path) -> Option<u64> {
 /// `membership` is `0::/path` for cgroup v2, and `4:memory:/path` for v1.
 fn spare_in_cgroups(mount: &Path, membership: &str) -> Option<u64> {
     let (controllers, path) = membership.split_once(':')?.1.split_once(':')?;
-    let (top, [limit, usage, cache]): (PathBuf, _) = match controllers {
-        "" => (mount.into(), ["memory.max", "memory.current", "inactive_file "]),
-        _ if controllers.split(',').any(|name| name == "memory") => (
-            mount.join("memory"),
-            ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "],
-        ),
+    let (top, [limit, usage, prefix]): (PathBuf, _) = match controllers {
+        "" => (mount.into(), ["memory.max", "memory.current", ""]),
+        _ if controllers.split(',').any(|name| name == "memory") => {
+            (mount.join("memory"), ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_"])
+        }
         _ => return None,
     };
     let spare_in = |group: &Path| {
-        let number = |file, key| {
+        let number = |file, key: &str| {
             number_after(&std::fs::read_to_string(top.join(group).join(file)).ok()?, key)
         };
         let (limit, usage) = (number(limit, "")?, number(usage, "")?);
-        // The kernel drops this part of the page cache before it kills anything.
-        Some(limit.saturating_sub(usage.saturating_sub(number("memory.stat", cache).unwrap_or(0))))
+        // The kernel reclaims both lists of the page cache before it kills anything. They leave out
+        // tmpfs, which `file` and `cache` count, and which it cannot drop.
+        let lists = ["active_file", "inactive_file"].into_iter();
+        let cache = lists.filter_map(|list| number("memory.stat", &format!("{prefix}{list} ")));
+        Some(limit.saturating_sub(usage.saturating_sub(cache.sum())))
     };
     Path::new(path.trim_start_matches('/')).ancestors().filter_map(spare_in).min()
 }
@@ -79,9 +82,9 @@ mod tests {
             ("sys/fs/cgroup/jobs/one/memory.current", "100\n"),
             ("sys/fs/cgroup/jobs/memory.max", "5000\n"),
             ("sys/fs/cgroup/jobs/memory.current", "3000\n"),
-            ("sys/fs/cgroup/jobs/memory.stat", "active_file 7\ninactive_file 500\n"),
+            ("sys/fs/cgroup/jobs/memory.stat", "file 900\ninactive_file 500\nactive_file 7\n"),
         ]);
-        assert_eq!(spare, Some(2500));
+        assert_eq!(spare, Some(2507));
     }
 
     #[test]
@@ -93,6 +96,21 @@ mod tests {
             ("sys/fs/cgroup/memory/memory.usage_in_bytes", "1000\n"),
         ]);
         assert_eq!(spare, Some(3000));
+    }
+
+    #[test]
+    fn on_cgroup_v1_the_page_cache_of_the_groups_below_counts_too() {
+        let spare = spare_with(&[
+            ("proc/self/cgroup", "4:memory:/\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "4000\n"),
+            ("sys/fs/cgroup/memory/memory.usage_in_bytes", "4000\n"),
+            (
+                "sys/fs/cgroup/memory/memory.stat",
+                "inactive_file 1\nactive_file 2\ntotal_cache 3900\ntotal_inactive_file 100\n\
+                 total_active_file 3000\n",
+            ),
+        ]);
+        assert_eq!(spare, Some(3100));
     }
 
     #[test]
