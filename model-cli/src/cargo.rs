@@ -171,14 +171,43 @@ impl TestRun {
         for (flag, path) in paths {
             arguments.extend(path.iter().flat_map(|path| [flag.into(), path.into()]));
         }
-        arguments.extend(self.filter.iter().map(OsString::from));
-        if !self.runner_arguments.is_empty() {
-            // nextest takes its options beside cargo's.
-            arguments.extend((!nextest).then(|| "--".into()));
-            arguments.extend(self.runner_arguments.iter().cloned());
+        let filter = self.filter.iter().map(OsString::from);
+        let (options, for_tests) = match nextest {
+            true => split_for_nextest(filter.chain(self.runner_arguments.iter().cloned())),
+            false => (filter.collect(), self.runner_arguments.clone()),
+        };
+        arguments.extend(options);
+        if !for_tests.is_empty() {
+            arguments.push("--".into());
+            arguments.extend(for_tests);
         }
         arguments
     }
+}
+
+/// nextest takes its own options before a `--`, and the flags of libtest only after it. `--exact`
+/// applies only to the filters that are there too.
+fn split_for_nextest(
+    mut arguments: impl Iterator<Item = OsString>,
+) -> (Vec<OsString>, Vec<OsString>) {
+    let (mut options, mut for_tests) = (Vec::new(), Vec::new());
+    let mut may_be_value = false;
+    while let Some(argument) = arguments.next() {
+        let text = argument.to_string_lossy().into_owned();
+        let is_value = std::mem::take(&mut may_be_value);
+        match (&*text, text.strip_prefix("--skip=")) {
+            ("--", _) => for_tests.extend(arguments.by_ref()),
+            ("--ignored" | "--include-ignored" | "--exact", _) => for_tests.push(argument),
+            ("--skip", _) => for_tests.extend([argument].into_iter().chain(arguments.next())),
+            (_, Some(pattern)) => for_tests.extend(["--skip".into(), pattern.into()]),
+            _ if is_value || text.starts_with('-') => {
+                may_be_value = text.starts_with('-');
+                options.push(argument);
+            }
+            _ => for_tests.push(argument),
+        }
+    }
+    (options, for_tests)
 }
 
 #[cfg(test)]
@@ -206,6 +235,18 @@ mod tests {
         assert_eq!(
             passed_on("--nextest --profile ci -j 2 -- --retries 1"),
             "nextest run --no-fail-fast --workspace --cargo-profile=ci --build-jobs=2 --retries 1"
+        );
+    }
+
+    #[test]
+    fn nextest_gets_the_flags_of_libtest_after_a_separator() {
+        assert_eq!(
+            passed_on("--nextest -- --include-ignored --retries 1 --skip a --skip=b -- c"),
+            "nextest run --no-fail-fast --workspace --retries 1 -- --include-ignored --skip a --skip b c"
+        );
+        assert_eq!(
+            passed_on("--nextest a -- --exact b"),
+            "nextest run --no-fail-fast --workspace -- a --exact b"
         );
     }
 }

@@ -63,6 +63,10 @@ fn all_of_it_works_under_nextest() {
     weakenings_fail(&scratch, "cargo model verify --nextest");
     harmless_changes_pass(&scratch, "cargo model verify --nextest");
 
+    scratch.vary("#[test]", "#[test] #[ignore]");
+    scratch.run("cargo model verify --nextest").exits(1).says("`-- --include-ignored`");
+    scratch.run("cargo model verify --nextest -- --include-ignored --retries 1").exits(0);
+
     scratch.vary(">= 0", ">= -1");
     scratch.run("cargo nextest run").exits(100).says("The lock `stock` disagrees");
     scratch.run("MODEL_LOCK=accept cargo nextest run").exits(0);
