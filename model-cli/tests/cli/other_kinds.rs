@@ -19,6 +19,9 @@ fn each_kind_is_locked_and_each_weakening_is_named() {
         .says("holds induction fits")
         .says("holds mutation fits The shelf never overflows (broken by")
         .says("4 of 4 locks honoured");
+    (scratch.run("PROPTEST_DISABLE_FAILURE_PERSISTENCE=1 cargo test").exits(101))
+        .says("INVALID")
+        .says("the setting `saved failures` changed");
 
     scratch.edit(MODEL, "count > 0", "count > 50");
     scratch.edit(MODEL, "state.is_dusty = self.0 % 2 == 1;", "");
