@@ -1,4 +1,4 @@
-//! The library with shuttle, loom and itf, which only the feature `heavy` builds.
+//! The library with shuttle, loom, tokio and itf, which only the feature `heavy` builds.
 
 #[path = "../search/child.rs"]
 mod child;
@@ -18,3 +18,4 @@ mod itf;
 mod loom;
 mod process;
 mod schedules;
+mod tokio;

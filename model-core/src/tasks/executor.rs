@@ -2,6 +2,7 @@
 //!
 //! `futures`' `LocalPool` can neither drop one task at once nor stop a task that spins.
 
+use super::polling::poll;
 use futures_core::future::LocalBoxFuture;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -9,7 +10,7 @@ use std::fmt;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Wake, Waker};
+use std::task::{Wake, Waker};
 
 const MAX_ROUNDS: u32 = 100_000;
 
@@ -100,8 +101,7 @@ impl Tasks {
                     return true;
                 }
                 is_stalled = false;
-                let waker = Waker::from(Arc::clone(is_woken));
-                future.as_mut().poll(&mut Context::from_waker(&waker)).is_pending()
+                poll(future, &Waker::from(Arc::clone(is_woken))).is_pending()
             });
             if is_stalled {
                 return;

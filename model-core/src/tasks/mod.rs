@@ -20,6 +20,7 @@
 //! ```
 
 mod executor;
+mod polling;
 mod wire;
 
 pub use executor::{Spawner, Task, Tasks};
