@@ -22,6 +22,15 @@ mod child {
 
     #[test]
     #[ignore = "another test runs it"]
+    fn keeps_a_view() {
+        if let (Some(path), Ok(view)) = (std::env::var_os("CHART"), std::env::var("VIEW")) {
+            let graph = Checker::new(Oven::default()).graph();
+            graph.view(&view).keep_current(path);
+        }
+    }
+
+    #[test]
+    #[ignore = "another test runs it"]
     fn checks_twice() {
         verify(Crew::new());
         Checker::new(Crew::new()).symmetry().run().assert_holds();
@@ -99,6 +108,24 @@ fn in_markdown_only_the_charts_own_block_changes() {
     fs::write(&path, &unclosed).unwrap();
     assert!(keep(&path).unwrap_err().contains("never closed"));
     assert_eq!(fs::read_to_string(&path).unwrap(), unclosed);
+}
+
+#[test]
+fn processes_that_share_a_markdown_file_lose_no_chart() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("README.md");
+    // So much to read that the edits overlap.
+    fs::write(&path, "Prose.\n".repeat(100_000)).unwrap();
+    let (graph, other_path) = (graph(), folder.path().join("./README.md"));
+
+    std::thread::scope(|scope| {
+        for (view, path) in graph.views().zip([&path, &other_path]) {
+            let variables = [("CHART", path.as_path()), ("VIEW", Path::new(view))];
+            scope.spawn(move || run("keeps_a_view", &variables).unwrap());
+        }
+    });
+    assert_eq!(fs::read_to_string(&path).unwrap().matches("%% model-chart").count(), 2);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 #[test]

@@ -43,6 +43,17 @@ pub(crate) fn write_text(path: &Path, text: &str) -> io::Result<()> {
     })
 }
 
+/// Waits until no other thread or process has locked `folder`, and locks it until the result is
+/// dropped. Windows cannot lock a folder, so an empty file in the temporary folder stands in.
+pub(crate) fn lock(folder: &Path) -> io::Result<fs::File> {
+    fs::create_dir_all(folder)?;
+    let name = digest(&fs::canonicalize(folder)?.to_string_lossy());
+    let path = std::env::temp_dir().join(format!("model-core-{name}.lock"));
+    fs::File::create(&path)
+        .and_then(|file| fs2::FileExt::lock_exclusive(&file).map(|()| file))
+        .map_err(|error| io::Error::other(format!("cannot lock {}: {error}", path.display())))
+}
+
 /// The first 64 bits of SHA-256, in hexadecimal: the same on every platform and in every release.
 pub(crate) fn digest(text: &str) -> String {
     let [a, b, c, d, e, f, g, h, ..] = hmac_sha256::Hash::hash(text.as_bytes());

@@ -8,10 +8,6 @@ use crate::run::console::tell;
 use crate::run::{env, files};
 use std::fs;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-
-/// Tests may keep several charts in one Markdown file.
-static EDITING: Mutex<()> = Mutex::new(());
 
 pub(super) fn keep_current(graph: &Graph, path: &Path) -> Result<(), String> {
     let (name, file) = (path.display(), files::crate_root().join(path));
@@ -21,7 +17,31 @@ pub(super) fn keep_current(graph: &Graph, path: &Path) -> Result<(), String> {
              run to run. Raise `Checker::max_time`, or set `Checker::max_states`"
         ));
     }
-    let _editing = EDITING.lock().unwrap_or_else(PoisonError::into_inner);
+    let (old, new) = old_and_new(graph, path)?;
+    let problem = match old.map(|old| first_difference(&old, &new)) {
+        Some(None) => return Ok(()),
+        Some(Some(difference)) => format!("is out of date:\n{difference}"),
+        None => "does not exist.".to_owned(),
+    };
+    if env::is_ci() {
+        return Err(format!(
+            "{name} {problem}\nRun this test without the CI variable, and commit the file."
+        ));
+    }
+    let cannot_write = |error| format!("cannot write {name}: {error}");
+    // Another test may have put its chart in the same Markdown file meanwhile.
+    let _lock = files::lock(file.parent().unwrap_or(&file)).map_err(cannot_write)?;
+    let (_, new) = old_and_new(graph, path)?;
+    let has_crlf = fs::read_to_string(&file).is_ok_and(|text| text.contains("\r\n"));
+    let new = if has_crlf { new.replace('\n', "\r\n") } else { new };
+    files::write_text(&file, &new).map_err(cannot_write)?;
+    tell(&format!("Updated {name}; commit it."));
+    Ok(())
+}
+
+/// The text that the file has, and that it should have.
+fn old_and_new(graph: &Graph, path: &Path) -> Result<(Option<String>, String), String> {
+    let (name, file) = (path.display(), files::crate_root().join(path));
     let old = files::read_text(&file).map_err(|error| format!("cannot read {name}: {error}"))?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let new = match &*extension {
@@ -36,21 +56,7 @@ pub(super) fn keep_current(graph: &Graph, path: &Path) -> Result<(), String> {
         }
         _ => return Err(format!("{name} must end in .mmd, .md, .dot, .gv or .html")),
     };
-    let problem = match old.map(|old| first_difference(&old, &new)) {
-        Some(None) => return Ok(()),
-        Some(Some(difference)) => format!("is out of date:\n{difference}"),
-        None => "does not exist.".to_owned(),
-    };
-    if env::is_ci() {
-        return Err(format!(
-            "{name} {problem}\nRun this test without the CI variable, and commit the file."
-        ));
-    }
-    let has_crlf = fs::read_to_string(&file).is_ok_and(|text| text.contains("\r\n"));
-    let new = if has_crlf { new.replace('\n', "\r\n") } else { new };
-    files::write_text(&file, &new).map_err(|error| format!("cannot write {name}: {error}"))?;
-    tell(&format!("Updated {name}; commit it."));
-    Ok(())
+    Ok((old, new))
 }
 
 /// Blank lines, and the spaces around a line, are no difference.
