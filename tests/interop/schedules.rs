@@ -255,7 +255,7 @@ fn a_pass_names_the_wakeups_that_shuttle_never_makes() {
     let check = Linearizability::new(Lock::default()).thread(turn.clone()).thread(turn);
     let report = run_with_one_wait(check.clone(), false);
     report.assert_holds();
-    assert_says(report, &["never times a wait out", "`Condvar` spuriously"]);
+    assert_says(report, &["never lets a wait time out", "`Condvar` spuriously"]);
     // The manual's way to get a spurious wakeup.
     run_with_one_wait(check, true).assert_breaks("linearizable");
 }
@@ -267,7 +267,7 @@ fn a_deadlock_says_that_a_timed_wait_would_have_ended() {
         atomic(count, &());
     });
     report.assert_breaks("deadlock");
-    assert_says(report, &["never times a wait out"]);
+    assert_says(report, &["never lets a wait time out"]);
 }
 
 #[test]

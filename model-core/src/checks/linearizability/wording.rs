@@ -17,9 +17,9 @@ const CLAIMS: [&str; 3] =
     ["Some order of the calls explains their results", "No thread waits forever", "Nothing panics"];
 
 /// Shuttle's scheduler cannot make these happen, nor see whether the code could meet them.
-const NEVER_TRIED: &str = "Shuttle never times a wait out, wakes a `Condvar` spuriously or fails \
+const NEVER_TRIED: &str = "Shuttle never lets a wait time out, wakes a `Condvar` spuriously or fails \
     `compare_exchange_weak` spuriously, so what the code does then was not checked.";
-const MAY_TIME_OUT: &str = "  Shuttle never times a wait out, so if one of them is in \
+const MAY_TIME_OUT: &str = "  Shuttle never lets a wait time out, so if one of them is in \
     `wait_timeout`, `recv_timeout` or `park_timeout`, real threads would go on.";
 
 /// What was checked.
