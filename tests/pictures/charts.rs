@@ -1,4 +1,6 @@
-use super::models::{AMPLE_TIME, Awkward, Counter, Crew, Dial, Draft, Fuse, Grid, Oven};
+use super::models::{
+    AMPLE_TIME, Awkward, Counter, Crew, Dial, Draft, Fuse, Grid, Lift, Oven, Slides,
+};
 use crate::naive::Naive;
 use crate::queued::Queued;
 use model_core::prelude::*;
@@ -126,6 +128,27 @@ fn the_limits_of_the_checker_are_kept() {
     let by_count = Checker::new(Grid::new(10)).max_states(6).graph().mermaid();
     assert_has(&by_count, &["Drawn from the 6 states nearest the start. The model has more."]);
     assert_eq!(boxes(&Checker::new(Counter::new(9, 9)).max_depth(3).graph().mermaid()), 4);
+}
+
+#[test]
+fn a_chart_stays_within_what_mermaid_draws() {
+    let small = Checker::new(Lift::new(10)).graph().mermaid();
+    assert_has(&small, &["s0 --> s1 : somebody calls the lift"]);
+    assert!(!small.contains("left out"));
+
+    let dense = Checker::new(Lift::new(40)).graph();
+    assert_has(&dense.dot(), &["somebody calls the lift"]);
+    let dense = dense.mermaid();
+    assert_eq!(dense.matches(" --> s").count(), 40 * 39 + 1);
+    assert_has(&dense, &["s0 --> s1\n", "s0 --> s19 : ▶ step 1", "sentences are left out"]);
+
+    let line = format!("{}\n", "$".repeat(200));
+    let texts: Vec<_> = (0..40).map(|i| format!("box {i}\n{}", line.repeat(9))).collect();
+    let wordy = Checker::new(Slides::new(&texts)).graph().mermaid();
+    assert_has(&wordy, &["box 39", "boxes are cut short"]);
+    for chart in [dense, wordy] {
+        assert!(chart.encode_utf16().count() <= 50_000);
+    }
 }
 
 #[test]

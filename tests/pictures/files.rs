@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Duration;
 
 mod child {
-    use crate::pictures::models::{Crew, Oven};
+    use crate::pictures::models::{Crew, Oven, Slides};
     use model_core::prelude::*;
 
     #[test]
@@ -26,6 +26,14 @@ mod child {
         if let (Some(path), Ok(view)) = (std::env::var_os("CHART"), std::env::var("VIEW")) {
             let graph = Checker::new(Oven::default()).graph();
             graph.view(&view).keep_current(path);
+        }
+    }
+
+    #[test]
+    #[ignore = "another test runs it"]
+    fn keeps_markdown_text() {
+        if let Some(path) = std::env::var_os("CHART") {
+            Checker::new(Slides::new(&["`a`\nb".to_owned()])).graph().keep_current(path);
         }
     }
 
@@ -108,6 +116,30 @@ fn in_markdown_only_the_charts_own_block_changes() {
     fs::write(&path, &unclosed).unwrap();
     assert!(keep(&path).unwrap_err().contains("never closed"));
     assert_eq!(fs::read_to_string(&path).unwrap(), unclosed);
+}
+
+#[test]
+fn a_chart_as_the_release_spelled_it_passes_on_ci_and_is_repaired_elsewhere() {
+    let released = "stateDiagram-v2
+    %% model-chart v1: Slides by text
+    state \"#96;a#96;<br>b\" as s0
+    [*] --> s0
+    s0 --> [*]
+";
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in
+        [("a.mmd", released.into()), ("a.md", format!("```mermaid\n{released}```\n"))]
+    {
+        let path = folder.path().join(name);
+        let keep = |ci| run("keeps_markdown_text", &[("CHART", &path), ("CI", Path::new(ci))]);
+        fs::write(&path, text.replace("<br>b", "<br>c")).unwrap();
+        assert!(keep("true").unwrap_err().contains("is out of date"));
+        fs::write(&path, &text).unwrap();
+        keep("true").unwrap();
+        keep("false").unwrap();
+        let repaired = text.replace("<br>", "\n    ");
+        assert_eq!(fs::read_to_string(&path).unwrap(), repaired);
+    }
 }
 
 #[test]

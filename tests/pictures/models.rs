@@ -339,3 +339,69 @@ impl Dial {
         self.number > 0
     }
 }
+
+/// Goes through some texts, each in a box.
+#[model]
+pub struct Slides {
+    #[constant]
+    texts: Vec<String>,
+    position: usize,
+}
+
+#[model]
+impl Slides {
+    pub fn new(texts: &[String]) -> Self {
+        Self { texts: texts.to_vec(), position: 0 }
+    }
+
+    /// `next` is *pressed*, for $$1$$
+    #[action]
+    fn next(&mut self) {
+        require!(self.position + 1 < self.texts.len());
+        self.position += 1;
+    }
+
+    /// b_*b_* fa:fa-clock
+    #[action]
+    fn wait(&mut self) {
+        require!(self.position + 1 < self.texts.len());
+        self.position += 1;
+    }
+
+    #[terminal]
+    fn is_last(&self) -> bool {
+        self.position + 1 == self.texts.len()
+    }
+
+    #[view]
+    fn text(&self) -> String {
+        self.texts[self.position].clone()
+    }
+}
+
+/// Has an arrow from each box to each other.
+#[model]
+pub struct Lift {
+    #[constant]
+    floors: u8,
+    floor: u8,
+}
+
+#[model]
+impl Lift {
+    pub fn new(floors: u8) -> Self {
+        Self { floors, floor: 0 }
+    }
+
+    /// somebody calls the lift: "up"; "down"; "open"; "close"; "alarm"; and it gets to {floor}
+    #[action(floor in 0..self.floors)]
+    fn go(&mut self, floor: u8) {
+        self.floor = floor;
+    }
+
+    /// It stays below `floor` 19, *always*
+    #[invariant]
+    fn stays_low(&self) -> bool {
+        self.floor < 19
+    }
+}

@@ -1,7 +1,8 @@
 //! What Graphviz, Mermaid and a browser make of the pictures.
 
 use super::models::{
-    AMPLE_TIME, AWKWARD, Awkward, AwkwardValue, Counter, Crew, Dial, Draft, Fuse, Grid, Oven,
+    AMPLE_TIME, AWKWARD, Awkward, AwkwardValue, Counter, Crew, Dial, Draft, Fuse, Grid, Lift, Oven,
+    Slides,
 };
 use crate::naive::Naive;
 use crate::queued::Queued;
@@ -76,11 +77,53 @@ fn run_script(script: &str, folder: &Path) {
     assert!(output.status.success());
 }
 
+/// No text here is both in a box and on an arrow, where one could hide a loss in the other.
+fn markdown_samples() -> Vec<(&'static str, Graph, Vec<String>)> {
+    const MORE: [&str; 21] = [
+        "a_*a_*",
+        "`code`",
+        "_a_",
+        "# heading",
+        "+ item",
+        "2) second",
+        "---",
+        "> quote",
+        "    indented",
+        "[text](target)",
+        "[name]: target",
+        "https://example.invalid",
+        "me@example.invalid",
+        "a\\.b",
+        "fab:fa-car",
+        "$$$$ and $$",
+        "</div>*out*",
+        "one *\ntwo*",
+        "*x* direction\nLR",
+        "*gap*\n\n===",
+        "_\nstate x as y\n%% z",
+    ];
+    let sample = |name, texts: &[&str], ending| {
+        let texts: Vec<_> = texts.iter().map(|text| format!("{text}{ending}")).collect();
+        let sentences = ["`next` is *pressed*, for $$1$$", "b_*b_* fa:fa-clock"].map(str::to_owned);
+        (name, Checker::new(Slides::new(&texts)).graph(), [texts, sentences.into()].concat())
+    };
+    // Mermaid 11 reads more into a text that has several lines.
+    vec![
+        sample("boxes", &AWKWARD, ""),
+        sample("tall-boxes", &AWKWARD, "\nend"),
+        sample("markdown", &MORE, ""),
+        sample("tall-markdown", &MORE, "\nend"),
+    ]
+}
+
 #[test]
 #[ignore = "needs Node, Chromium and Mermaid"]
 fn mermaid_draws_the_text_as_it_is() {
     let chart = |(name, graph, expected): (_, Graph, _)| json!([name, graph.mermaid(), expected]);
-    let charts: Value = samples().into_iter().map(chart).collect();
+    let rule = "broken: It stays below `floor` 19, *always*".to_owned();
+    let dense = ("dense", Checker::new(Lift::new(20)).graph(), vec![rule, "left out".to_owned()]);
+    let samples = samples().into_iter().chain(markdown_samples()).chain([dense]);
+    let charts: Value = samples.map(chart).collect();
     let folder = folder("mermaid");
     fs::write(folder.join("charts.json"), charts.to_string()).unwrap();
     run_script("mermaid.js", &folder);

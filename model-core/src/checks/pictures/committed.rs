@@ -1,7 +1,7 @@
 //! Charts that users commit.
 
 use super::Graph;
-use super::chart::{draw, mermaid, title_comment};
+use super::chart::{Drawing, draw, mermaid, released_mermaid, title_comment};
 use crate::explore::budget::Stop;
 use crate::report::words::{printable, shortened};
 use crate::run::console::tell;
@@ -17,13 +17,18 @@ pub(super) fn keep_current(graph: &Graph, path: &Path) -> Result<(), String> {
              run to run. Raise `Checker::max_time`, or set `Checker::max_states`"
         ));
     }
-    let (old, new) = old_and_new(graph, path)?;
+    let (old, new) = old_and_new(graph, path, mermaid)?;
     let problem = match old.map(|old| first_difference(&old, &new)) {
         Some(None) => return Ok(()),
         Some(Some(difference)) => format!("is out of date:\n{difference}"),
         None => "does not exist.".to_owned(),
     };
     if env::is_ci() {
+        // An update of this library must not fail the build of a model that has not changed.
+        let (old, released) = old_and_new(graph, path, released_mermaid)?;
+        if old.is_some_and(|old| first_difference(&old, &released).is_none()) {
+            return Ok(());
+        }
         return Err(format!(
             "{name} {problem}\nRun this test without the CI variable, and commit the file."
         ));
@@ -31,7 +36,7 @@ pub(super) fn keep_current(graph: &Graph, path: &Path) -> Result<(), String> {
     let cannot_write = |error| format!("cannot write {name}: {error}");
     // Another test may have put its chart in the same Markdown file meanwhile.
     let _lock = files::lock(file.parent().unwrap_or(&file)).map_err(cannot_write)?;
-    let (_, new) = old_and_new(graph, path)?;
+    let (_, new) = old_and_new(graph, path, mermaid)?;
     let has_crlf = fs::read_to_string(&file).is_ok_and(|text| text.contains("\r\n"));
     let new = if has_crlf { new.replace('\n', "\r\n") } else { new };
     files::write_text(&file, &new).map_err(cannot_write)?;
@@ -40,18 +45,22 @@ pub(super) fn keep_current(graph: &Graph, path: &Path) -> Result<(), String> {
 }
 
 /// The text that the file has, and that it should have.
-fn old_and_new(graph: &Graph, path: &Path) -> Result<(Option<String>, String), String> {
+fn old_and_new(
+    graph: &Graph,
+    path: &Path,
+    mermaid: fn(Drawing) -> String,
+) -> Result<(Option<String>, String), String> {
     let (name, file) = (path.display(), files::crate_root().join(path));
     let old = files::read_text(&file).map_err(|error| format!("cannot read {name}: {error}"))?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let new = match &*extension {
-        "mmd" | "mermaid" => graph.mermaid(),
+        "mmd" | "mermaid" => mermaid(draw(&graph.survey, graph.view)),
         "dot" | "gv" => graph.dot(),
         "html" => graph.html(),
         "md" => {
             let drawing = draw(&graph.survey, graph.view);
             let document = old.as_deref().unwrap_or_default();
-            with_chart(document, &title_comment(&drawing), &mermaid(&drawing))
+            with_chart(document, &title_comment(&drawing), &mermaid(drawing))
                 .ok_or_else(|| format!("a `mermaid` block in {name} is never closed; close it"))?
         }
         _ => return Err(format!("{name} must end in .mmd, .md, .dot, .gv or .html")),

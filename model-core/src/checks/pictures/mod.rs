@@ -108,7 +108,7 @@ impl Graph {
     /// The chart as a Mermaid state diagram, which GitHub and GitLab draw.
     #[must_use]
     pub fn mermaid(&self) -> String {
-        mermaid(&draw(&self.survey, self.view))
+        mermaid(draw(&self.survey, self.view))
     }
 
     /// The chart in Graphviz's DOT language.
