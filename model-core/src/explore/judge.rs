@@ -3,15 +3,18 @@
 use super::ledger::Ledger;
 use super::outcome::{Cause, PanicSite, Refusals, Subject};
 use crate::model::Model;
+use crate::model::activity::{self, Activity};
 use crate::model::call::Call;
 use crate::model::cases::Probe;
 use crate::model::description::{Check, Description};
 use crate::model::info::{ModelInfo, RuleKind};
+use crate::model::interrupt::Interrupted;
 use crate::model::panics;
 use crate::model::refinement::Image;
 use crate::model::steps::{Attempt, Step, find_attempt};
 use crate::state::Codec;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The state before, the action, what it returned, and the state after.
 pub(crate) type Transition<'a, M> =
@@ -25,15 +28,26 @@ pub(crate) struct Judge<'a, M: Model> {
     refinements: Vec<usize>,
     bounds: Vec<usize>,
     terminals: Vec<usize>,
+    activity: Arc<Activity>,
     pub ledger: Ledger,
 }
 
 /// Whether every rule of this kind is true, without a record. One that panics is not.
-pub(crate) fn meets_all<M: Model>(description: &Description<M>, kind: RuleKind, state: &M) -> bool {
+pub(crate) fn meets_all<M: Model>(
+    description: &Description<M>,
+    kind: RuleKind,
+    state: &M,
+) -> Result<bool, Interrupted> {
     let rules = description.info.rules.iter().zip(&description.checks);
-    rules.filter(|(rule, _)| rule.kind == kind).all(|(_, check)| {
-        panics::catch(|| is_true_of(check, state, &mut Probe::default())) == Ok(true)
-    })
+    for (_, check) in rules.filter(|(rule, _)| rule.kind == kind) {
+        let mut probe = Probe::default();
+        let answer = panics::catch(|| is_true_of(check, state, &mut probe));
+        probe.interrupt.ending()?;
+        if answer != Ok(true) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 #[inline(always)]
@@ -60,8 +74,20 @@ impl<'a, M: Model> Judge<'a, M> {
             refinements: info.rules_of(RuleKind::Refines),
             bounds: info.rules_of(RuleKind::Bound),
             terminals: info.rules_of(RuleKind::Terminal),
+            activity: activity::current(),
             ledger: Ledger::new(info),
         }
+    }
+
+    /// One that spends no time on claims other than `subject`.
+    pub fn of(subject: Subject, description: &'a Description<M>) -> Self {
+        let mut judge = Self::new(description);
+        // Any rule may be the one that panics.
+        if subject != Subject::Panic {
+            let others = description.info.claims().map(Subject::Rule).filter(|&it| it != subject);
+            others.for_each(|other| judge.ledger.mute(other));
+        }
+        judge
     }
 
     /// Whether [`check_step`](Self::check_step) has anything to do.
@@ -69,20 +95,38 @@ impl<'a, M: Model> Judge<'a, M> {
         !(self.step_rules.is_empty() && self.refinements.is_empty() && self.bounds.is_empty())
     }
 
-    /// Runs a rule's code. `None` if it is muted, or if it panicked, which is recorded.
+    /// Runs a rule's code. `None` if it is muted, or if it panicked or was cut short, which is
+    /// recorded.
     #[inline(always)]
     fn ask<T>(&mut self, rule: usize, run: impl FnOnce(&Check<M>, &mut Probe) -> T) -> Option<T> {
         if self.ledger.is_muted(Subject::Rule(rule)) {
             return None;
         }
         let (check, probe) = (&self.description.checks[rule], &mut self.ledger.probes[rule]);
-        match panics::catch(|| run(check, probe)) {
+        self.activity.rule.set(rule);
+        let answer = panics::catch(|| run(check, probe));
+        self.activity.rule.clear();
+        let has_looked = probe.interrupt.looks > 0;
+        match answer {
+            Ok(_) if has_looked && self.was_cut_short(rule) => None,
             Ok(answer) => Some(answer),
             Err(panic) => {
                 self.ledger.record_panic(&self.description.info, PanicSite::Rule(rule), panic);
                 None
             }
         }
+    }
+
+    #[cold]
+    fn was_cut_short(&mut self, rule: usize) -> bool {
+        let interrupt = &mut self.ledger.probes[rule].interrupt;
+        let looks = std::mem::take(&mut interrupt.looks);
+        let Err(limit) = interrupt.ending() else { return false };
+        if self.ledger.stop.is_none() && looks > 2 {
+            self.ledger.wide_rule = Some(rule);
+        }
+        self.ledger.record_stop(limit);
+        true
     }
 
     #[inline]
@@ -178,26 +222,30 @@ impl<'a, M: Model> Judge<'a, M> {
         for i in 0..self.refinements.len() {
             let mismatch = self.ask(self.refinements[i], |check, probe| {
                 let Check::Refinement(mapping) = check else { unreachable!("the rule refines") };
-                let is_allowed = match before.map(|before| mapping.image_of_step(before, after)) {
-                    None => mapping.may_start(after),
-                    Some(image) => {
+                let is_allowed = match before {
+                    None => mapping.may_start(after)?,
+                    Some(before) => {
+                        let image = mapping.image_of_step(before, after)?;
                         probe.had_premise |= image != Image::Unchanged;
                         image != Image::Forbidden
                     }
                 };
-                (!is_allowed).then(|| mapping.explain(before, after))
+                Ok((!is_allowed).then(|| mapping.explain(before, after)))
             });
-            if let Some(Some(mismatch)) = mismatch {
-                self.ledger.record(Subject::Rule(self.refinements[i]), Cause::Refinement(mismatch));
+            let subject = Subject::Rule(self.refinements[i]);
+            match mismatch.transpose().map(Option::flatten) {
+                Ok(None) => {}
+                Ok(Some(mismatch)) => self.ledger.record(subject, Cause::Refinement(mismatch)),
+                Err(limit) => self.ledger.record_stop(limit),
             }
         }
     }
 }
 
-/// What stops each action in a state where none is enabled.
+/// What stops each action in a state where none is enabled. A limit only shortens the list.
 fn blocked_actions<M: Model>(info: &ModelInfo, state: &M) -> Refusals<Call> {
     let mut refusals = Refusals(BTreeMap::new());
-    find_attempt(state, |attempt| {
+    let _ = find_attempt(state, |attempt| {
         if let Attempt::Disabled { action, guard } = attempt {
             refusals.add(action.variant_index(), guard, 3, || info.call(&action));
         }

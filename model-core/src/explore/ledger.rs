@@ -1,9 +1,11 @@
 //! The judge's memory: what has just failed, and what each rule has met. It does not depend on the
 //! model's type, so it is compiled once.
 
+use super::budget::Stop;
 use super::outcome::{Cause, Flaw, PanicSite, Status, Subject, Summary, Vacuity};
-use crate::model::cases::Probe;
+use crate::model::cases::{Numbering, Probe};
 use crate::model::info::{ModelInfo, RuleKind};
+use crate::model::interrupt::Interrupted;
 use crate::model::panics::Panic;
 use crate::state::value::Value;
 
@@ -14,7 +16,7 @@ pub(crate) struct Failure {
 }
 
 pub(crate) struct Ledger {
-    pub(super) probes: Vec<Probe>,
+    pub probes: Vec<Probe>,
     /// Those not yet taken, one at most for each subject.
     failures: Vec<Failure>,
     /// By [`Subject::slot`].
@@ -25,6 +27,10 @@ pub(crate) struct Ledger {
     pub(super) terminals_asked: usize,
     /// Whether a panic may have hidden states from the search.
     pub has_blind_spot: bool,
+    /// The limit that first cut a rule short. From then on, no rule can be said to hold.
+    pub(super) stop: Option<Stop>,
+    /// That rule, if it had been at one state or step for a while.
+    pub(super) wide_rule: Option<usize>,
 }
 
 impl Ledger {
@@ -36,12 +42,27 @@ impl Ledger {
             is_reached: vec![false; info.rules.len()],
             terminals_asked: 0,
             has_blind_spot: false,
+            stop: None,
+            wide_rule: None,
         }
     }
 
-    /// Under symmetry, a `#[reachable]` that is met for one id is met for all.
-    pub fn judge_by_orbit(&mut self) {
-        self.probes.iter_mut().for_each(|probe| probe.is_symmetric = true);
+    pub fn number_cases(&mut self, numbering: &Numbering) {
+        self.probes.iter_mut().for_each(|probe| probe.numbering = numbering.clone());
+    }
+
+    /// Whether every rule so far was checked to its end.
+    pub fn ending(&self) -> Result<(), Stop> {
+        self.stop.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn record_stop(&mut self, limit: Interrupted) {
+        self.stop.get_or_insert(limit.into());
+    }
+
+    /// Says in `summary` whether a rule was cut short.
+    pub fn note_stop(&self, summary: &mut Summary) {
+        (summary.stop, summary.wide_rule) = (summary.stop.or(self.stop), self.wide_rule);
     }
 
     #[inline(always)]
@@ -105,7 +126,7 @@ impl Ledger {
 
     /// Decides the safety rules that are still open, as far as that can be done.
     pub fn settle(&self, summary: &mut Summary, has_seen_all: bool) {
-        let info = summary.info.clone();
+        let (info, has_seen_all) = (summary.info.clone(), has_seen_all && self.stop.is_none());
         summary.decide_open(|subject| match subject {
             Subject::Rule(rule) if self.is_reached[rule] => Some(Status::Holds),
             Subject::Rule(rule) if info.rules[rule].kind.is_liveness() => None,

@@ -14,6 +14,7 @@ pub(crate) mod state_set;
 pub(crate) mod stepper;
 mod store;
 pub(crate) mod walker;
+pub(crate) mod watchdog;
 
 #[cfg(test)]
 mod tests {

@@ -4,6 +4,7 @@ use super::budget::Stop;
 use crate::model::call::Call;
 use crate::model::description::Description;
 use crate::model::info::{Fairness, ModelInfo};
+use crate::model::interrupt::Interrupted;
 use crate::model::panics::Panic;
 use crate::model::refinement::Mismatch;
 use crate::model::trace::Trace;
@@ -98,6 +99,8 @@ pub(crate) struct Summary {
     /// Steps that a bound cut off.
     pub cut_steps: u64,
     pub stop: Option<Stop>,
+    /// The rule in whose domains the time or the memory went.
+    pub wide_rule: Option<usize>,
     pub growth: Vec<Growth>,
     pub flaws: Vec<Flaw>,
     /// By [`Subject::slot`].
@@ -114,6 +117,7 @@ impl Summary {
             constants: Vec::new(),
             cut_steps: 0,
             stop: None,
+            wide_rule: None,
             growth: Vec::new(),
             flaws: Vec::new(),
             statuses: vec![Status::Open; Subject::slots(&info)],
@@ -362,6 +366,12 @@ pub(crate) enum Error {
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         Self::Stop(stop)
+    }
+}
+
+impl From<Interrupted> for Error {
+    fn from(limit: Interrupted) -> Self {
+        Self::Stop(limit.into())
     }
 }
 

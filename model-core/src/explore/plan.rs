@@ -12,6 +12,8 @@ pub(crate) struct Plan<'a, M: Model> {
     /// The actions that need never be enabled.
     pub may_be_unused: &'a [usize],
     pub symmetry: Option<CanonicalCode<M>>,
+    /// Whether the model takes the same steps on any thread.
+    pub is_portable: bool,
 }
 
 /// A pointer, so that a check without symmetry does not compile it.

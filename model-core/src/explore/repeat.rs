@@ -1,6 +1,6 @@
 //! Catches hidden nondeterminism, such as a clock or a random number, by taking a step again.
 
-use super::outcome::{Difference, Flaw};
+use super::outcome::{Difference, Flaw, Subject};
 use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::steps::{Attempt, Step, attempt, find_attempt};
@@ -37,6 +37,18 @@ pub(crate) fn repeat_step<M: Model>(
     difference.map_or(Ok(()), |difference| Err(two_results(info, state, &step.action, difference)))
 }
 
+/// Takes a step that was taken from `state` before, and not kept.
+pub(crate) fn retake<M: Model>(
+    info: &ModelInfo,
+    state: &M,
+    action: M::Action,
+) -> Result<Step<M>, Flaw> {
+    match attempt(state, action.clone()) {
+        Attempt::Taken(step) => Ok(step),
+        _ => Err(two_results(info, state, &action, Difference::Ending)),
+    }
+}
+
 pub(crate) fn repeat_trace<M: Model>(trace: &Trace<M>, times: u32) -> Result<(), Flaw> {
     let mut steps = trace.states().zip(&trace.steps);
     steps.try_for_each(|(state, step)| repeat_step(&trace.info, state, step, times))
@@ -61,9 +73,11 @@ pub(crate) fn repeat_attempt<M: Model>(
     }
 }
 
-/// Looks for the action that gives two results from this state.
-pub(super) fn find_unsteady_step<M: Model>(info: &ModelInfo, state: &M) -> Option<Flaw> {
-    find_attempt(state, |first| repeat_attempt(info, state, &first, 4 * REPEATS).err())
+/// The way to a failure of `subject` was not found again. Looks for the action that gives two
+/// results from this state.
+pub(super) fn why_unrepeatable<M: Model>(info: &ModelInfo, state: &M, subject: Subject) -> Flaw {
+    let flaw = find_attempt(state, |first| repeat_attempt(info, state, &first, 4 * REPEATS).err());
+    flaw.ok().flatten().unwrap_or(Flaw::Unrepeatable(subject))
 }
 
 fn two_results<M: Model>(

@@ -29,9 +29,9 @@ pub(crate) struct ModelPanic<M: Model> {
 }
 
 impl<M: Model> Runs<'_, M> {
-    /// Whether a run may go on from `state`.
+    /// Whether a run may go on from `state`. It may not once a limit is reached.
     pub fn is_inside(&self, state: &M) -> bool {
-        meets_all(self.description, RuleKind::Bound, state)
+        meets_all(self.description, RuleKind::Bound, state) == Ok(true)
     }
 
     pub fn begin(&self, start: usize) -> Case<M> {

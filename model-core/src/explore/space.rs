@@ -3,12 +3,13 @@
 //! States are numbered in the order found, so the initial ones come first, and a state is never
 //! further from the start than a later one. Steps are not stored, but taken again on request.
 
-use super::outcome::Flaw;
+use super::outcome::{Error, Subject};
 use super::plan::Plan;
-use super::repeat::{find_unsteady_step, repeat_step};
+use super::repeat::{repeat_step, why_unrepeatable};
 use super::state_set::StateSet;
 use super::store::parents::Parents;
 use crate::model::Model;
+use crate::model::cases::Probe;
 use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::Trace;
 use crate::state::decoder::Decoder;
@@ -22,6 +23,8 @@ pub(crate) struct Space {
     pub first_enabled: Vec<u32>,
     /// For each initial state, its position among those given.
     pub roots: Vec<usize>,
+    /// What each rule met in these states.
+    pub probes: Vec<Probe>,
     /// Whether it has every reachable state within the bounds.
     pub is_whole: bool,
 }
@@ -54,17 +57,18 @@ impl Space {
         Reader { state: self.state(0), code: Vec::new(), offset: 0 }
     }
 
-    /// A shortest trace to a state. An error means that the model is not deterministic.
+    /// A shortest trace to a state. `subject` is what the trace is to show.
     pub fn trace_to<M: Model>(
         &mut self,
         plan: &Plan<'_, M>,
         number: u32,
-    ) -> Result<Trace<M>, Option<Flaw>> {
+        subject: Subject,
+    ) -> Result<Trace<M>, Error> {
         let path = self.path_to(number);
         let start = plan.starts[self.roots[path[0] as usize]].clone();
         let mut trace = Trace::new(plan.description.info.clone(), start);
         for &number in &path[1..] {
-            self.extend(plan, &mut trace, number, |_, _| true)?;
+            self.extend(plan, &mut trace, number, subject, |_, _| true)?;
         }
         Ok(trace)
     }
@@ -75,8 +79,9 @@ impl Space {
         plan: &Plan<'_, M>,
         trace: &mut Trace<M>,
         number: u32,
+        subject: Subject,
         mut is_wanted: impl FnMut(&M, &M::Action) -> bool,
-    ) -> Result<(), Option<Flaw>> {
+    ) -> Result<(), Error> {
         let (state, offset) = (trace.last_state(), self.states.offset_of(number));
         let StateSet { arena, encoder, .. } = &mut self.states;
         let step = find_attempt(state, |attempt| {
@@ -86,8 +91,8 @@ impl Space {
                 None => arena.holds(offset, encoder.code_of(&step.next).ok()?),
             };
             (leads_there && is_wanted(state, &step.action)).then_some(step)
-        });
-        let step = step.ok_or_else(|| find_unsteady_step(&trace.info, state))?;
+        })?;
+        let step = step.ok_or_else(|| why_unrepeatable(&trace.info, state, subject))?;
         // More often in a short trace, where it is cheap.
         repeat_step(&trace.info, state, &step, if trace.len() < 100 { 4 } else { 1 })?;
         trace.steps.push(step);

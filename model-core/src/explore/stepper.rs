@@ -50,6 +50,7 @@ impl<'a, M: Model> Stepper<'a, M> {
                 inside.push(position);
             }
             self.record_failures(start, None)?;
+            self.judge.ledger.ending()?;
         }
         self.outcome.note_starts(inside.iter().map(|&position| &plan.starts[position]));
         if inside.is_empty() {
@@ -85,7 +86,9 @@ impl<'a, M: Model> Stepper<'a, M> {
             }
             visit(self, attempt, is_inside)
         };
-        find_attempt(state, |attempt| check(attempt).err()).map_or(Ok(is_stuck), Err)
+        find_attempt(state, |attempt| check(attempt).err())?.map_or(Ok(()), Err)?;
+        self.judge.ledger.ending()?;
+        Ok(is_stuck)
     }
 
     fn count(&mut self, state: &M, step: &Step<M>, is_inside: bool) -> Result<(), Flaw> {
@@ -122,8 +125,8 @@ pub(crate) fn failure_at_end<M: Model>(
     description: &Description<M>,
     trace: &Trace<M>,
     subject: Subject,
-) -> Option<Cause> {
-    let (mut judge, state) = (Judge::new(description), trace.last_state());
+) -> Result<Option<Cause>, Stop> {
+    let (mut judge, state) = (Judge::of(subject, description), trace.last_state());
     if trace.is_empty() {
         judge.check_refinements(None, state);
     }
@@ -135,13 +138,14 @@ pub(crate) fn failure_at_end<M: Model>(
                 is_stuck &= matches!(attempt, Attempt::Disabled { .. });
                 matches!(attempt, Attempt::DomainPanicked { .. })
                     .then(|| judge.check_attempt(state, &attempt))
-            });
+            })?;
             if is_stuck {
                 judge.check_stuck(state);
             }
         }
     }
-    judge.ledger.cause_of(subject).cloned()
+    let cause = judge.ledger.cause_of(subject).cloned();
+    if cause.is_none() { judge.ledger.ending().map(|()| None) } else { Ok(cause) }
 }
 
 /// Ends the trace with the first step from its last state in which `subject` fails.
@@ -149,13 +153,13 @@ pub(crate) fn add_failing_step<M: Model>(
     description: &Description<M>,
     trace: &mut Trace<M>,
     subject: Subject,
-) -> Result<Option<Cause>, Flaw> {
-    let (mut judge, state) = (Judge::new(description), trace.last_state());
+) -> Result<Option<Cause>, Error> {
+    let (mut judge, state) = (Judge::of(subject, description), trace.last_state());
     let failing = find_attempt(state, |attempt| {
         judge.check_attempt(state, &attempt);
         Some((judge.ledger.cause_of(subject)?.clone(), attempt))
-    });
-    let Some((cause, attempt)) = failing else { return Ok(None) };
+    })?;
+    let Some((cause, attempt)) = failing else { return Ok(judge.ledger.ending().map(|()| None)?) };
     repeat_attempt(&trace.info, state, &attempt, REPEATS)?;
     trace.push(attempt);
     Ok(Some(cause))

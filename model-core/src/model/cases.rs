@@ -1,9 +1,13 @@
 //! What a rule with parameters tells the checker, besides true or false.
 
+use super::interrupt::Interrupt;
 use crate::state::Codec;
-use crate::state::canonical::canonical_code;
+use crate::state::canonical::{canonical_code, ids_in};
 use crate::state::decoder::Decoder;
 use crate::state::encoder::Encoder;
+use crate::state::footprint::footprint;
+use crate::state::ids::{Id, Renaming};
+use crate::state::memory::Held;
 use crate::state::tables::Interner;
 use crate::state::value::Value;
 
@@ -15,6 +19,7 @@ pub struct Cases {
     encoder: Encoder,
     codes: Interner<[u64]>,
     pub(crate) values: Vec<Value>,
+    held: Held,
 }
 
 impl Cases {
@@ -22,7 +27,9 @@ impl Cases {
         let code = self.encoder.code_of(case).expect(TOO_LARGE);
         let number = self.codes.intern(code);
         if number == self.values.len() {
-            self.values.push(case.to_value());
+            let value = case.to_value();
+            self.held.add(value.memory());
+            self.values.push(value);
         }
         number
     }
@@ -54,17 +61,36 @@ pub struct Probe {
     pub had_premise: bool,
     /// The arguments for which the rule was last false.
     pub failed_with: Vec<Value>,
+    pub interrupt: Interrupt,
     pub(crate) cases: Cases,
-    pub(crate) is_symmetric: bool,
+    pub(crate) numbering: Numbering,
+    /// The highest symmetric id of each type in the cases, unless they are numbered plainly.
+    pub(crate) ids: Vec<Id>,
     /// For each case of a `#[reachable]`.
     pub(crate) is_reached: Vec<bool>,
 }
 
+/// How a [`Probe`] tells the cases of a `#[reachable]` apart.
+#[derive(Clone, Default)]
+pub(crate) enum Numbering {
+    #[default]
+    Plain,
+    ByOrbit,
+    Renamed(Renaming),
+}
+
 impl Probe {
-    pub fn witness<T: Codec>(&mut self, arguments: T, is_true: bool) {
-        let case = match self.is_symmetric {
-            true => self.cases.number_of_orbit(&arguments),
-            false => self.cases.number(&arguments),
+    pub fn witness<T: Codec>(&mut self, mut arguments: T, is_true: bool) {
+        if !matches!(self.numbering, Numbering::Plain) {
+            ids_in(&arguments).into_iter().for_each(|id| id.raise_highest(&mut self.ids));
+        }
+        let case = match &self.numbering {
+            Numbering::Plain => self.cases.number(&arguments),
+            Numbering::ByOrbit => self.cases.number_of_orbit(&arguments),
+            Numbering::Renamed(renaming) => {
+                arguments.rename(renaming);
+                self.cases.number(&arguments)
+            }
         };
         self.is_reached.resize(self.cases.values.len(), false);
         self.is_reached[case] |= is_true;
@@ -85,11 +111,17 @@ pub struct Instances<M> {
     pub(crate) all: Vec<Instance<M>>,
     /// The instances added since this was last cleared, repeats included.
     pub(crate) added: Vec<usize>,
+    pub interrupt: Interrupt,
 }
 
 impl<M: 'static> Instances<M> {
     pub(crate) fn new() -> Self {
-        Self { cases: Cases::default(), all: Vec::new(), added: Vec::new() }
+        Self {
+            cases: Cases::default(),
+            all: Vec::new(),
+            added: Vec::new(),
+            interrupt: Interrupt::default(),
+        }
     }
 
     pub fn add<T: Codec>(
@@ -99,8 +131,13 @@ impl<M: 'static> Instances<M> {
         goal: fn(&M, T) -> bool,
     ) {
         let case = self.cases.number(&arguments);
+        let capacity = self.added.capacity();
         self.added.push(case);
+        self.cases.held.add(((self.added.capacity() - capacity) * size_of::<usize>()) as u64);
         if case == self.all.len() {
+            // With the list of initial states that liveness keeps for each instance.
+            let own = size_of::<Instance<M>>() + 3 * size_of::<Vec<u32>>();
+            self.cases.held.add(own as u64 + 2 * footprint(&arguments));
             let bind = |test: fn(&M, T) -> bool| -> Predicate<M> {
                 let arguments = arguments.clone();
                 Box::new(move |state| test(state, arguments.clone()))

@@ -1,5 +1,6 @@
 //! What a model is: actions, rules and traces. Nothing here searches.
 
+pub(crate) mod activity;
 pub(crate) mod call;
 #[doc(hidden)]
 pub(crate) mod cases;
@@ -8,6 +9,10 @@ pub(crate) mod code;
 pub(crate) mod description;
 #[doc(hidden)]
 pub(crate) mod info;
+#[doc(hidden)]
+pub(crate) mod interrupt;
+#[doc(hidden)]
+pub(crate) mod listing;
 #[doc(hidden)]
 pub(crate) mod mutants;
 pub(crate) mod panics;
@@ -27,6 +32,7 @@ pub use verdict::Verdict;
 use crate::state::fields::{ALL_FIELDS, FieldSet};
 use crate::state::{Codec, State};
 use description::Description;
+use listing::Listing;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 
@@ -100,7 +106,12 @@ pub trait Model: State {
 
     /// Offers the action at position `kind` with each list of arguments, enabled or not.
     #[doc(hidden)]
-    fn candidates(state: &Self, kind: usize, offer: &mut dyn FnMut(Self::Action) -> Flow) -> Flow {
+    fn candidates(
+        state: &Self,
+        kind: usize,
+        _: &mut Listing<'_>,
+        offer: &mut dyn FnMut(Self::Action) -> Flow,
+    ) -> Flow {
         state
             .actions()
             .into_iter()
@@ -137,6 +148,7 @@ pub trait Model: State {
             if sink.must_stop() {
                 return;
             }
+            sink.enter_action(action.variant_index());
             let output = sink.scratch().apply(&action);
             sink.stepped(state, ALL_FIELDS, action, output);
         }
@@ -146,6 +158,10 @@ pub trait Model: State {
 /// The search, as [`Model::take_steps`] sees it.
 #[doc(hidden)]
 pub trait StepSink<M: Model> {
+    /// Comes before the domains, guards and steps of the action at position `kind`.
+    #[inline(always)]
+    fn enter_action(&mut self, _kind: usize) {}
+
     /// A copy of the state, to take one step on.
     fn scratch(&mut self) -> &mut M;
 

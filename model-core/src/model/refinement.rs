@@ -1,10 +1,11 @@
 //! What `#[refines]` means for one state or one step.
 
-use super::Model;
 use super::call::Call;
 use super::description::Description;
 use super::info::ModelInfo;
-use super::steps::{enabled_actions, steps_from};
+use super::interrupt::{Interrupt, Interrupted};
+use super::steps::{Attempt, find_attempt, stop_if, visit_enabled};
+use super::{Flow, Model};
 use crate::state::value::Value;
 use std::sync::Arc;
 
@@ -22,29 +23,54 @@ pub struct Mismatch {
     /// `None` if it is the initial state that is wrong.
     pub(crate) before: Option<Value>,
     pub(crate) after: Value,
-    /// The abstract steps from `before`, or the abstract initial states.
+    /// The first abstract steps from `before`, or the first abstract initial states.
     pub(crate) allowed: Vec<(Option<Call>, Value)>,
+    /// How many more were seen.
+    pub(crate) others: u64,
+}
+
+impl Mismatch {
+    const MAX_LISTED: usize = 10;
+
+    fn allow(&mut self, describe: impl FnOnce() -> (Option<Call>, Value)) {
+        if self.allowed.len() < Self::MAX_LISTED {
+            self.allowed.push(describe());
+        } else {
+            self.others += 1;
+        }
+    }
 }
 
 /// A mapping from `M` to an abstract model, without that model's type.
 pub trait Refinement<M> {
     fn abstract_model(&self) -> Arc<ModelInfo>;
-    fn may_start(&self, state: &M) -> bool;
-    fn image_of_step(&self, state: &M, next: &M) -> Image;
+    fn may_start(&self, state: &M) -> Result<bool, Interrupted>;
+    fn image_of_step(&self, state: &M, next: &M) -> Result<Image, Interrupted>;
     fn explain(&self, before: Option<&M>, after: &M) -> Mismatch;
 }
 
+/// Visits the abstract initial states, read in a concrete one.
+type Initial<M, A> = fn(&M, &mut dyn FnMut(A) -> Flow) -> Flow;
+
 struct Mapping<M, A> {
     image: fn(&M) -> A,
-    /// The abstract initial states, read in a concrete one.
-    initial: fn(&M) -> Vec<A>,
+    initial: Initial<M, A>,
 }
 
 pub fn refinement<M: 'static, A: Model>(
     image: fn(&M) -> A,
-    initial: fn(&M) -> Vec<A>,
+    initial: Initial<M, A>,
 ) -> Box<dyn Refinement<M>> {
     Box::new(Mapping { image, initial })
+}
+
+impl<M, A> Mapping<M, A> {
+    fn any_start(&self, state: &M, mut is_it: impl FnMut(A) -> bool) -> Result<bool, Interrupted> {
+        let mut interrupt = Interrupt::default();
+        let flow =
+            (self.initial)(state, &mut |start| stop_if(is_it(start) || interrupt.must_stop()));
+        interrupt.ending().map(|()| flow.is_break())
+    }
 }
 
 impl<M, A: Model> Refinement<M> for Mapping<M, A> {
@@ -52,41 +78,49 @@ impl<M, A: Model> Refinement<M> for Mapping<M, A> {
         Description::<A>::of_model().info
     }
 
-    fn may_start(&self, state: &M) -> bool {
+    fn may_start(&self, state: &M) -> Result<bool, Interrupted> {
         let image = (self.image)(state);
-        (self.initial)(state).iter().any(|start| start.same(&image))
+        self.any_start(state, |start| start.same(&image))
     }
 
-    fn image_of_step(&self, state: &M, next: &M) -> Image {
+    fn image_of_step(&self, state: &M, next: &M) -> Result<Image, Interrupted> {
         let (before, after) = ((self.image)(state), (self.image)(next));
         if before.same(&after) {
-            return Image::Unchanged;
+            return Ok(Image::Unchanged);
         }
         let mut scratch = before.clone();
-        let leads_there = |action: &A::Action| {
+        let found = visit_enabled(&before, Interrupt::default(), &mut |action| {
             scratch.restore(&before);
-            scratch.apply(action);
-            scratch.same(&after)
-        };
-        if enabled_actions(&before).iter().any(leads_there) {
-            Image::Allowed
-        } else {
-            Image::Forbidden
-        }
+            scratch.apply(&action);
+            stop_if(scratch.same(&after))
+        })?;
+        Ok(if found.is_break() { Image::Allowed } else { Image::Forbidden })
     }
 
+    /// The failure is certain by now, so a limit only shortens the list.
     fn explain(&self, before: Option<&M>, after: &M) -> Mismatch {
-        let info = Description::<A>::of_model().info;
-        let before = before.map(self.image);
-        let allowed = match &before {
-            None => (self.initial)(after).iter().map(|start| (None, start.to_value())).collect(),
-            Some(before) => steps_from(before)
-                .iter()
-                .filter(|step| !step.next.same(before))
-                .map(|step| (Some(info.call(&step.action)), step.next.to_value()))
-                .collect(),
+        let (info, before) = (Description::<A>::of_model().info, before.map(self.image));
+        let mut mismatch = Mismatch {
+            before: before.as_ref().map(A::to_value),
+            after: (self.image)(after).to_value(),
+            allowed: Vec::new(),
+            others: 0,
         };
-        let after = (self.image)(after).to_value();
-        Mismatch { before: before.map(|image| image.to_value()), after, allowed }
+        if let Some(before) = &before {
+            let _ = find_attempt(before, |attempt| {
+                if let Attempt::Taken(step) = attempt
+                    && !step.next.same(before)
+                {
+                    mismatch.allow(|| (Some(info.call(&step.action)), step.next.to_value()));
+                }
+                None::<()>
+            });
+        } else {
+            let _ = self.any_start(after, |start| {
+                mismatch.allow(|| (None, start.to_value()));
+                false
+            });
+        }
+        mismatch
     }
 }

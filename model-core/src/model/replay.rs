@@ -1,47 +1,31 @@
 //! Runs steps that are given as text.
 
 use super::Model;
-use super::description::Description;
+use super::activity;
 use super::info::ModelInfo;
 use super::panics::{self, Panic};
-use super::steps::{Attempt, GO_ON, attempt, candidates, enabled};
+use super::steps::{Attempt, Unlisted, attempt, candidates, enabled, stop_if};
 use super::trace::Trace;
 use crate::state::Codec;
+use crate::state::value::Value;
 use std::fmt;
+use std::sync::Arc;
 
-/// Takes the given steps from `start`, as a report's `replay` line lists them. No rule is checked.
-///
-/// ```
-/// use model_core::prelude::*;
-///
-/// #[model]
-/// struct Jar {
-///     coins: u8,
-/// }
-///
-/// #[model]
-/// impl Jar {
-///     #[action(n in 1..=2)]
-///     fn take(&mut self, n: u8) {
-///         require!(self.coins >= n);
-///         self.coins -= n;
-///     }
-/// }
-///
-/// let trace = replay(Jar { coins: 3 }, &["take(2)", "take(1)"]).unwrap();
-/// assert_eq!(trace.last_state().coins, 0);
-/// assert_eq!(replay(Jar { coins: 3 }, &["take(2)", "take(2)"]).unwrap_err().step(), 2);
-/// ```
-///
-/// # Errors
-/// If a step is not enabled, could mean two different actions, or panics.
-pub fn replay<M: Model>(start: M, steps: &[&str]) -> Result<Trace<M>, ReplayError> {
-    let mut trace = Trace::new(Description::<M>::of_model().info, start);
+pub(crate) fn replay<M: Model>(
+    info: Arc<ModelInfo>,
+    start: M,
+    steps: &[&str],
+) -> Result<Trace<M>, ReplayError> {
+    let (mut trace, activity) = (Trace::new(info, start), activity::current());
+    activity.begin_run();
     for (index, text) in steps.iter().enumerate() {
         let error = |problem| ReplayError { step: index + 1, text: text.to_string(), problem };
         let action = action_called(&trace.info, trace.last_state(), text).map_err(error)?;
         match attempt(trace.last_state(), action) {
-            Attempt::Taken(step) => trace.steps.push(step),
+            Attempt::Taken(step) => {
+                activity.add_step(trace.info.call(&step.action));
+                trace.steps.push(step);
+            }
             Attempt::Panicked { panic, .. } | Attempt::DomainPanicked { panic, .. } => {
                 return Err(error(Problem::Panicked(panic)));
             }
@@ -59,24 +43,30 @@ pub fn replay<M: Model>(start: M, steps: &[&str]) -> Result<Trace<M>, ReplayErro
 /// The candidate in `state` whose text is `text`, spaces aside. An enabled one is preferred.
 fn action_called<M: Model>(info: &ModelInfo, state: &M, text: &str) -> Result<M::Action, Problem> {
     let wanted = without_spaces(text);
-    let name = wanted.split('(').next().unwrap_or_default();
+    let (name, arguments) = name_and_arguments(&wanted);
     let mut matches: Vec<M::Action> = Vec::new();
-    let mut panic = None;
     let mut note_match = |action: M::Action| {
+        let call = info.call(&action);
         let is_new = !matches.iter().any(|known| known.same(&action));
-        if is_new && without_spaces(&info.call(&action).to_string()) == wanted {
-            matches.push(action);
-        }
-        GO_ON
+        let is_match = is_new && without_spaces(&call.to_string()) == wanted;
+        matches.extend(is_match.then_some(action));
+        stop_if(is_match && call.arguments.iter().all(|(_, value)| has_own_text(value)))
     };
+    let mut unlisted = None;
     for (kind, action) in info.actions.iter().enumerate() {
         if without_spaces(action.label.name) == name {
-            panic = candidates(state, kind, &mut note_match).err();
+            let is_split_right = arguments.len() == action.label.parameters.len();
+            let arguments = if is_split_right { &arguments[..] } else { &[] };
+            unlisted = candidates(state, kind, arguments, &mut note_match).err();
         }
     }
-    // A search takes the steps that a domain lists before it panics.
-    if let Some(panic) = panic.filter(|_| matches.is_empty()) {
-        return Err(Problem::Panicked(panic));
+    match unlisted {
+        Some(Unlisted::Interrupted(_)) => return Err(Problem::WideDomain),
+        // A search takes the steps that a domain lists before it panics.
+        Some(Unlisted::Panicked(panic)) if matches.is_empty() => {
+            return Err(Problem::Panicked(panic));
+        }
+        _ => {}
     }
     let (mut enabled, mut disabled): (Vec<_>, Vec<_>) =
         matches.into_iter().partition(|action| !is_disabled(state, action));
@@ -85,6 +75,23 @@ fn action_called<M: Model>(info: &ModelInfo, state: &M, text: &str) -> Result<M:
     }
     let not_enabled = || Problem::NotEnabled { guard: None, enabled: enabled_calls(info, state) };
     enabled.pop().or_else(|| disabled.pop()).ok_or_else(not_enabled)
+}
+
+/// Whether no other value of its type reads the same.
+fn has_own_text(value: &Value) -> bool {
+    !matches!(value, Value::Atom(_)) && value.parts().into_iter().all(has_own_text)
+}
+
+/// Splits a call at the commas that are in no bracket and no quote.
+fn name_and_arguments(call: &str) -> (&str, Vec<&str>) {
+    let Some((name, rest)) = call.split_once('(') else { return (call, Vec::new()) };
+    let (mut quotes, mut depth) = (Quotes::default(), 0);
+    let is_separator = |c| {
+        let is_bare = !quotes.hold(c);
+        depth += i32::from(is_bare && "([{".contains(c)) - i32::from(is_bare && ")]}".contains(c));
+        is_bare && depth == 0 && c == ','
+    };
+    (name, rest.strip_suffix(')').unwrap_or(rest).split(is_separator).collect())
 }
 
 fn is_disabled<M: Model>(state: &M, action: &M::Action) -> bool {
@@ -104,22 +111,31 @@ fn enabled_calls<M: Model>(info: &ModelInfo, state: &M) -> Vec<String> {
 
 /// Also drops an empty `()`. Quoted text is kept as it is.
 fn without_spaces(text: &str) -> String {
-    let mut bare = String::new();
-    let (mut quote, mut is_escaped) = (None, false);
-    for c in text.chars() {
-        match (quote, c) {
-            (None, c) if c.is_whitespace() => continue,
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), c) if c == open && !is_escaped => quote = None,
-            _ => {}
-        }
-        is_escaped = c == '\\' && !is_escaped;
-        bare.push(c);
-    }
+    let mut quotes = Quotes::default();
+    let bare: String = text.chars().filter(|&c| quotes.hold(c) || !c.is_whitespace()).collect();
     bare.strip_suffix("()").filter(|name| !name.contains('(')).unwrap_or(&bare).to_owned()
 }
 
-/// Why [`replay`] could not take a step.
+#[derive(Default)]
+struct Quotes {
+    open: Option<char>,
+    is_escaped: bool,
+}
+
+impl Quotes {
+    /// Whether the text's next character is quoted, or opens a quote.
+    fn hold(&mut self, c: char) -> bool {
+        match (self.open, c) {
+            (None, '"' | '\'') => self.open = Some(c),
+            (Some(open), c) if c == open && !self.is_escaped => self.open = None,
+            _ => {}
+        }
+        self.is_escaped = c == '\\' && !self.is_escaped;
+        self.open.is_some()
+    }
+}
+
+/// Why [`replay`](crate::replay) could not take a step.
 #[derive(Clone, PartialEq, Eq)]
 pub struct ReplayError {
     step: usize,
@@ -131,6 +147,7 @@ pub struct ReplayError {
 enum Problem {
     NotEnabled { guard: Option<&'static str>, enabled: Vec<String> },
     Ambiguous,
+    WideDomain,
     Panicked(Panic),
 }
 
@@ -159,6 +176,10 @@ impl fmt::Display for ReplayError {
             Problem::Ambiguous => f.write_str(
                 "is ambiguous: different arguments have this text. \
                  Give the opaque values in them a `Debug` that tells them apart",
+            ),
+            Problem::WideDomain => f.write_str(
+                "was not found within the time limit: its domain is too wide to list. \
+                 Write the domain as a plain range of integers, which needs no listing",
             ),
             Problem::Panicked(panic) => write!(f, "panicked: {panic}"),
         }

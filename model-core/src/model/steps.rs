@@ -2,8 +2,11 @@
 //!
 //! Everything but the search's inner loop goes through here, and so vouches for that loop.
 
+use super::activity::in_action;
 use super::call::Call;
 use super::info::ModelInfo;
+use super::interrupt::{Interrupt, Interrupted};
+use super::listing::Listing;
 use super::panics::{self, Panic};
 use super::{Flow, Model};
 use crate::state::Codec;
@@ -50,47 +53,87 @@ pub(crate) fn attempt<M: Model>(state: &M, action: M::Action) -> Attempt<M> {
     }
 }
 
-/// Visits the action at position `kind` with each list of arguments, enabled or not.
+/// Why a domain was not listed to its end.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Unlisted {
+    Panicked(Panic),
+    Interrupted(Interrupted),
+}
+
+/// Visits the action at position `kind` with each list of arguments, enabled or not. With the text
+/// of the arguments that are `wanted`, it may leave others out.
 pub(crate) fn candidates<M: Model>(
     state: &M,
     kind: usize,
+    wanted: &[&str],
     visit: &mut dyn FnMut(M::Action) -> Flow,
-) -> Result<Flow, Panic> {
-    panics::catch(|| M::candidates(state, kind, visit))
+) -> Result<Flow, Unlisted> {
+    let mut listing = Listing { wanted, ..Listing::default() };
+    let list = || panics::catch(|| M::candidates(state, kind, &mut listing, visit));
+    let flow = in_action(kind, list).map_err(Unlisted::Panicked)?;
+    listing.interrupt.ending().map(|()| flow).map_err(Unlisted::Interrupted)
 }
 
 /// Whether the arguments are in their domains.
-pub(crate) fn is_candidate<M: Model>(state: &M, action: &M::Action) -> Result<bool, Panic> {
-    let mut stop_at_it = |it: M::Action| if it.same(action) { Flow::Break(()) } else { GO_ON };
-    candidates(state, action.variant_index(), &mut stop_at_it).map(|flow| flow.is_break())
+pub(crate) fn is_candidate<M: Model>(state: &M, action: &M::Action) -> Result<bool, Unlisted> {
+    /// Looking at this many costs about as much as writing the arguments out.
+    const FEW: usize = 32;
+    let search = |wanted: &[&str], mut left: usize| {
+        let mut is_found = false;
+        let flow = candidates(state, action.variant_index(), wanted, &mut |it| {
+            (is_found, left) = (it.same(action), left - 1);
+            stop_if(is_found || left == 0)
+        })?;
+        Ok((is_found || flow.is_continue()).then_some(is_found))
+    };
+    if let Some(is_found) = search(&[], FEW)? {
+        return Ok(is_found);
+    }
+    let texts: Vec<_> = action.to_value().parts().iter().map(ToString::to_string).collect();
+    let wanted: Vec<_> = texts.iter().map(String::as_str).collect();
+    Ok(search(&wanted, usize::MAX)? == Some(true))
 }
 
 pub(crate) const GO_ON: Flow = Flow::Continue(());
 
-fn visit_attempts<M: Model>(state: &M, visit: &mut dyn FnMut(Attempt<M>) -> Flow) -> Flow {
-    (0..M::Action::VARIANT_COUNT).try_for_each(|kind| {
-        candidates(state, kind, &mut |action| visit(attempt(state, action)))
-            .unwrap_or_else(|panic| visit(Attempt::DomainPanicked { kind, panic }))
-    })
+pub(crate) fn stop_if(is_done: bool) -> Flow {
+    if is_done { Flow::Break(()) } else { GO_ON }
 }
 
 /// Tries every action with every list of arguments, in the order written, until `pick` has a result.
 pub(crate) fn find_attempt<M: Model, T>(
     state: &M,
     mut pick: impl FnMut(Attempt<M>) -> Option<T>,
-) -> Option<T> {
+) -> Result<Option<T>, Interrupted> {
     let mut found = None;
-    let _ = visit_attempts(state, &mut |attempt| {
+    visit_attempts(state, &mut |attempt| {
         found = pick(attempt);
-        if found.is_some() { Flow::Break(()) } else { GO_ON }
-    });
-    found
+        stop_if(found.is_some())
+    })?;
+    Ok(found)
+}
+
+fn visit_attempts<M: Model>(
+    state: &M,
+    visit: &mut dyn FnMut(Attempt<M>) -> Flow,
+) -> Result<(), Interrupted> {
+    for kind in 0..M::Action::VARIANT_COUNT {
+        let flow = match candidates(state, kind, &[], &mut |it| visit(attempt(state, it))) {
+            Ok(flow) => flow,
+            Err(Unlisted::Panicked(panic)) => visit(Attempt::DomainPanicked { kind, panic }),
+            Err(Unlisted::Interrupted(limit)) => return Err(limit),
+        };
+        if flow.is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// The steps that are enabled and do not panic.
 pub(crate) fn steps_from<M: Model>(state: &M) -> Vec<Step<M>> {
     let mut steps = Vec::new();
-    find_attempt(state, |attempt| {
+    let _ = find_attempt(state, |attempt| {
         if let Attempt::Taken(step) = attempt {
             steps.push(step);
         }
@@ -120,21 +163,33 @@ pub(crate) fn enabled<M: Model>(state: &M, kind: usize) -> Result<Enabled<M>, Pa
         }
         GO_ON
     };
-    let flow = candidates(state, kind, &mut note)?;
-    Ok(Enabled { actions, is_whole: flow.is_continue() })
+    match candidates(state, kind, &[], &mut note) {
+        Err(Unlisted::Panicked(panic)) => Err(panic),
+        ending => Ok(Enabled { actions, is_whole: ending == Ok(GO_ON) }),
+    }
 }
 
-/// The enabled actions, none of which is taken. A panic in a guard or a domain is not caught.
+/// Visits the enabled actions, and takes none. A panic in a guard or a domain is not caught.
+pub(crate) fn visit_enabled<M: Model>(
+    state: &M,
+    interrupt: Interrupt,
+    visit: &mut dyn FnMut(M::Action) -> Flow,
+) -> Result<Flow, Interrupted> {
+    let mut listing = Listing { wanted: &[], interrupt };
+    let mut visit =
+        |action| if M::failed_guard(state, &action).is_none() { visit(action) } else { GO_ON };
+    let flow = (0..M::Action::VARIANT_COUNT)
+        .try_for_each(|kind| M::candidates(state, kind, &mut listing, &mut visit));
+    listing.interrupt.ending().map(|()| flow)
+}
+
+/// The enabled actions, however many there are.
 pub fn enabled_actions<M: Model>(state: &M) -> Vec<M::Action> {
     let mut actions = Vec::new();
-    for kind in 0..M::Action::VARIANT_COUNT {
-        let _ = M::candidates(state, kind, &mut |action| {
-            if M::failed_guard(state, &action).is_none() {
-                actions.push(action);
-            }
-            GO_ON
-        });
-    }
+    let _ = visit_enabled(state, Interrupt::never(), &mut |action| {
+        actions.push(action);
+        GO_ON
+    });
     actions
 }
 

@@ -4,6 +4,7 @@ use super::problem::Problem;
 use super::words::{bytes, count, duration, number};
 use crate::explore::budget::{MAX_INITIAL_STATES, STATES_AFTER_FAILURE, Stop};
 use crate::explore::outcome::Growth;
+use crate::model::info::Label;
 use crate::state::encoder::{Excess, MAX_NESTING, MAX_STATE_BYTES};
 
 /// A limit that can be raised: its value, its method, and its variable.
@@ -15,6 +16,10 @@ pub(crate) fn adjustable(stop: Stop) -> Option<(String, &'static str, &'static s
         Stop::Memory(max) => (bytes(max), "max_memory", "MODEL_MAX_MEMORY_MIB"),
         _ => return None,
     })
+}
+
+pub(crate) fn wide_rule(rule: &Label) -> String {
+    format!("It was going through the arguments of `{}`. Give the rule fewer.", rule.name)
 }
 
 /// `None` if it was no limit.

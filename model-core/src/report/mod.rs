@@ -6,5 +6,6 @@ pub(crate) mod flaws;
 pub(crate) mod limits;
 pub(crate) mod page;
 pub(crate) mod problem;
+pub(crate) mod stall;
 pub(crate) mod steps;
 pub(crate) mod words;

@@ -2,7 +2,10 @@
 
 use super::{env, memory};
 use crate::explore::budget::{Budget, Host, Limits, Usage};
+use crate::explore::watchdog::Stall;
+use crate::model::info::ModelInfo;
 use crate::report::page::Style;
+use crate::report::stall;
 use crate::report::words::{bytes, count, number};
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::{Arc, Mutex, Once, PoisonError};
@@ -15,6 +18,11 @@ pub(crate) fn style_for(stream: &impl IsTerminal) -> Style {
 
 fn is_dumb() -> bool {
     env::text("TERM").as_deref() == Some("dumb")
+}
+
+/// A budget that shows its progress, and that knows the machine's memory.
+pub(crate) fn budget(info: &Arc<ModelInfo>, limits: Limits) -> Budget {
+    Budget::new(info, limits, Arc::new(Progress::new(info.name)))
 }
 
 /// Shows how a long check is doing: after two seconds, then less and less often.
@@ -30,11 +38,6 @@ impl Progress {
 
     pub fn new(name: &'static str) -> Self {
         Self { name, started: Instant::now(), next_at: Mutex::new(Self::FIRST) }
-    }
-
-    /// A budget that shows its progress here, and that knows the machine's memory.
-    pub fn budget(self, limits: Limits) -> Budget {
-        Budget::new(limits, Arc::new(self))
     }
 
     /// If a line is due, shows `Shop: 900 states after 2 s`, and says so.
@@ -55,7 +58,12 @@ impl Host for Progress {
         memory::spare()
     }
 
-    fn show_progress(&self, Usage { count: done, unit, depth, memory }: Usage, elapsed: Duration) {
+    fn show_progress(
+        &self,
+        Usage { count: done, unit, depth }: Usage,
+        memory: u64,
+        elapsed: Duration,
+    ) {
         static HINT: Once = Once::new();
         let rate = number((done as f64 / elapsed.as_secs_f64()) as u64);
         let mut more = format!(" ({rate} {unit}s/s)");
@@ -70,6 +78,11 @@ impl Host for Progress {
                 tell("This build is unoptimized. For much faster checks, add `opt-level = 2` under `[profile.test]` in Cargo.toml; see docs/performance.md.");
             });
         }
+    }
+
+    fn show_stall(&self, info: &ModelInfo, Stall { running, limit, steps }: Stall) {
+        tell(&stall::headline(info, &running, limit));
+        tell(&stall::steps_before(info, steps()));
     }
 }
 

@@ -7,5 +7,6 @@ pub(crate) mod finish;
 pub(crate) mod lock;
 mod memory;
 pub(crate) mod receipt;
+pub(crate) mod replay;
 pub(crate) mod report_methods;
 pub(crate) mod settings;

@@ -35,6 +35,16 @@ pub(crate) struct Id {
     pub number: u64,
 }
 
+impl Id {
+    /// `highest` has the highest id of each type so far.
+    pub fn raise_highest(self, highest: &mut Vec<Self>) {
+        match highest.iter_mut().find(|known| known.kind == self.kind) {
+            Some(known) => known.number = known.number.max(self.number),
+            None => highest.push(self),
+        }
+    }
+}
+
 /// New numbers for some ids. The others keep theirs.
 #[derive(Clone, Default)]
 pub struct Renaming(pub(crate) Vec<(Id, u64)>);

@@ -37,13 +37,17 @@ pub(crate) mod encoder;
 #[doc(hidden)]
 pub(crate) mod fields;
 pub(crate) mod finite;
+pub(crate) mod footprint;
 pub(crate) mod hash;
 mod hash_tables;
 #[doc(hidden)]
 pub(crate) mod ids;
+pub(crate) mod memory;
 #[doc(hidden)]
 pub(crate) mod opaque;
+pub(crate) mod portable;
 mod scalars;
+pub(crate) mod signal;
 mod sorted_vectors;
 pub(crate) mod tables;
 #[cfg(test)]

@@ -1,20 +1,25 @@
 //! Values that a code names by number: opaque values and constants.
 
 use super::hash::MixedMap;
+use super::memory::{Held, size_by_hash};
 use super::opaque::Opaque;
 use std::any::Any;
 use std::hash::Hash;
 use std::rc::Rc;
 
+/// What a value takes in an [`Interner`], besides itself.
+const ENTRY_BYTES: u64 = 80;
+
 /// Numbers distinct values in the order in which they are first seen.
 pub(crate) struct Interner<T: ?Sized> {
     numbers: MixedMap<Rc<T>, usize>,
     values: Vec<Rc<T>>,
+    held: Held,
 }
 
 impl<T: ?Sized> Default for Interner<T> {
     fn default() -> Self {
-        Self { numbers: MixedMap::default(), values: Vec::new() }
+        Self { numbers: MixedMap::default(), values: Vec::new(), held: Held::default() }
     }
 }
 
@@ -43,6 +48,7 @@ impl<T: Eq + Hash> Interner<T> {
 
 impl<T: ?Sized + Eq + Hash> Interner<T> {
     fn add(&mut self, value: Rc<T>) -> usize {
+        self.held.add(size_by_hash(&*value) + ENTRY_BYTES);
         self.numbers.insert(Rc::clone(&value), self.values.len());
         self.values.push(value);
         self.values.len() - 1
@@ -65,6 +71,10 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
+    pub(super) fn has_opaque_values(&self) -> bool {
+        !self.opaque.is_empty()
+    }
+
     pub(super) fn intern<T: Opaque>(&mut self, value: &T) -> u64 {
         let known = self.opaque.iter_mut().find_map(|any| any.downcast_mut::<Interner<T>>());
         if let Some(interner) = known {

@@ -60,6 +60,15 @@ impl Value {
         }
     }
 
+    /// About how many bytes it takes.
+    pub(crate) fn memory(&self) -> u64 {
+        let inside = match self {
+            Self::Text(text) | Self::Atom(text) => text.len() as u64,
+            _ => self.parts().into_iter().map(Self::memory).sum(),
+        };
+        size_of::<Field>() as u64 + inside
+    }
+
     /// The fields of a state. One that is no struct is a single field.
     pub(crate) fn into_fields(self) -> Vec<Field> {
         match self {

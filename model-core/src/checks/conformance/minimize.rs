@@ -2,7 +2,7 @@
 
 use super::fault::{Counterexample, Error, Failed, Fault, Site};
 use super::runner::Runner;
-use crate::explore::budget::Budget;
+use crate::explore::budget::{Budget, Limits};
 use crate::explore::outcome::Subject;
 use crate::explore::runs::{Case, Runs};
 use crate::explore::shrinker::Shrinker;
@@ -82,7 +82,8 @@ pub(super) fn minimize<M: Model>(
     mut budget: Budget,
 ) -> (Counterexample, Trace<M>) {
     if config.max_shrink_time > 0 {
-        budget.limits.time = Duration::from_millis(config.max_shrink_time.into());
+        let time = Duration::from_millis(config.max_shrink_time.into());
+        budget = budget.continued_with(Limits { time, ..*budget.limits() });
     }
     let proposals = match config.max_shrink_iters {
         u32::MAX => DEFAULT_PROPOSALS,

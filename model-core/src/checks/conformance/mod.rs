@@ -26,7 +26,7 @@ pub use {driver::DrivenBy, report::ConformanceReport, strategy::Traces};
 use crate::explore::budget::{Limits, MAX_INITIAL_STATES};
 use crate::model::Model;
 use crate::report::words::number;
-use crate::run::console::Progress;
+use crate::run::console;
 use crate::run::lock::keeper::LockName;
 use crate::run::settings::{SetLimits, action_named, rule_named};
 use crate::run::{env, files};
@@ -237,7 +237,7 @@ impl<M: Model> Conformance<M> {
     fn run_check(self, check_name: &str, make: Make<'_, M>) -> ConformanceReport<M> {
         let Self { starts, settings, limits, failures, lock } = self;
         let starts = Starts::new(starts);
-        let budget = Progress::new(starts.description.info.name).budget(limits.or(Limits::DEFAULT));
+        let budget = console::budget(&starts.description.info, limits.or(Limits::DEFAULT));
         let folder = failures.filter(|_| settings.config.failure_persistence.is_some());
         let store = Store::open(folder, check_name, &starts.runs());
         let (ending, coverage) = check(&starts, &settings, &budget, &store.cases, &|it| make(it));

@@ -120,7 +120,7 @@ fn cases_of<M: Model>(saved: &Saved, runs: &Runs<'_, M>) -> Result<Vec<Case<M>>,
         if state.to_value().to_string() != saved.start {
             continue;
         }
-        match replay(state.clone(), &steps) {
+        match replay(runs.description.info.clone(), state.clone(), &steps) {
             Ok(trace) if trace.states().take(trace.len()).all(|state| runs.is_inside(state)) => {
                 cases.push(Case { start, trace });
             }

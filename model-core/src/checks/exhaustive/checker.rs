@@ -8,7 +8,7 @@ use crate::explore::budget::{Budget, Limits, MAX_INITIAL_STATES};
 use crate::explore::plan::Plan;
 use crate::model::description::Description;
 use crate::model::{Model, Verdict};
-use crate::run::console::Progress;
+use crate::run::console;
 use crate::run::env;
 use crate::run::finish::Locking;
 use crate::run::lock::contents::Lock;
@@ -100,13 +100,13 @@ impl<M: Model> Checker<M> {
 
     /// Stops after this long. The default is 60 seconds, or `MODEL_MAX_SECONDS`.
     ///
-    /// A step that has begun is never interrupted.
+    /// A step that has begun is never interrupted. One that does not return is named on stderr.
     pub fn max_time(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
         self
     }
 
-    /// Stores states in at most this many bytes. The default is 4 GiB, or `MODEL_MAX_MEMORY_MIB`.
+    /// Stores at most this many bytes. The default is 4 GiB, or `MODEL_MAX_MEMORY_MIB`.
     ///
     /// On Linux the search also stops before the machine, its cgroup or a process limit runs out.
     pub fn max_memory(mut self, bytes: u64) -> Self {
@@ -177,7 +177,7 @@ impl<M: Model> Checker<M> {
     }
 
     pub(crate) fn budget(&self, description: &Description<M>) -> Budget {
-        Progress::new(description.info.name).budget(self.limits.or(Limits::DEFAULT))
+        console::budget(&description.info, self.limits.or(Limits::DEFAULT))
     }
 
     pub(crate) fn plan<'a>(
@@ -186,7 +186,7 @@ impl<M: Model> Checker<M> {
         budget: &'a Budget,
     ) -> Plan<'a, M> {
         let Self { starts, may_be_unused, .. } = self;
-        Plan { description, starts, budget, may_be_unused, symmetry: None }
+        Plan { description, starts, budget, may_be_unused, symmetry: None, is_portable: true }
     }
 
     /// Decides every rule, but is not held to the lock.

@@ -63,8 +63,7 @@ fn write_blocked(page: &mut Page, info: &ModelInfo, refusals: &Refusals<Call>) {
     }
 }
 
-fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed }: &Mismatch) {
-    const MAX_LISTED: usize = 10;
+fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed, others }: &Mismatch) {
     match before {
         Some(before) => {
             page.line("  The last step is no step of the abstract model.");
@@ -74,7 +73,7 @@ fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed }: &Mismatc
         None => page.line(format!("  The abstract model cannot start as {}.", brief(after))),
     }
     page.line(if allowed.is_empty() { "  It allows nothing there." } else { "  It allows:" });
-    for (call, result) in allowed.iter().take(MAX_LISTED) {
+    for (call, result) in allowed {
         match call.as_ref().zip(before.as_ref()) {
             Some((call, before)) => {
                 page.columns(format!("    {}", call.sentence()), changed(before, result))
@@ -82,7 +81,7 @@ fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed }: &Mismatc
             None => page.line(format!("    {}", brief(result))),
         }
     }
-    if allowed.len() > MAX_LISTED {
-        page.aside(format!("    … and {}", count((allowed.len() - MAX_LISTED) as u64, "other")));
+    if *others > 0 {
+        page.aside(format!("    … and {}", count(*others, "other")));
     }
 }

@@ -9,7 +9,7 @@ use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, judged, origin_of, write_bounds};
 use crate::report::findings::{Findings, PROVES_NOTHING, Row};
 use crate::report::flaws::{flaw_problem, vacuity_problem};
-use crate::report::limits::stop_problem;
+use crate::report::limits::{stop_problem, wide_rule};
 use crate::report::page::Page;
 use crate::report::problem::Problem;
 use crate::report::steps::{brief, write_replay, write_start, write_steps};
@@ -73,7 +73,8 @@ pub(super) fn findings(
         }
     }
     problems.extend(summary.stop.and_then(|stop| {
-        Some(stop_problem(stop, &summary.growth)?.lines((method.advice_on)(stop)))
+        let wide_rule = summary.wide_rule.map(|rule| wide_rule(&info.rules[rule].label));
+        Some(stop_problem(stop, &summary.growth)?.lines(wide_rule).lines((method.advice_on)(stop)))
     }));
     problems.into_iter().for_each(|problem| findings.add(problem));
 

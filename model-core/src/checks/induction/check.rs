@@ -40,6 +40,7 @@ pub(super) fn check<M: Model>(
     let Induction { candidates, admitted, mut gap } = induction;
     let (summary, ledger) = (&mut stepper.outcome.summary, &stepper.judge.ledger);
     summary.states = admitted.len() as u64;
+    ledger.note_stop(summary);
 
     summary.decide_open(|subject| match subject {
         Subject::Rule(rule) if !plan.description.info.rules[rule].kind.needs_search() => None,
@@ -101,11 +102,11 @@ impl Induction {
         }
         let (listed, budget) = (self.candidates.insert(0), &mut stepper.budget);
         for candidate in candidates {
-            if *listed == budget.limits.states {
+            if *listed == budget.limits().states {
                 return Err(Stop::States(*listed).into());
             }
             *listed += 1;
-            if meets_assumptions(plan.description, &candidate) {
+            if meets_assumptions(plan.description, &candidate)? {
                 self.admitted.insert(&candidate)?;
             }
             budget.usage.count = *listed;
@@ -145,7 +146,7 @@ impl Induction {
                 && !self.admitted.contains(&step.next)?
             {
                 stepper.judge.check_state(&step.next);
-                if self.gap.is_none() && meets_assumptions(description, &step.next) {
+                if self.gap.is_none() && meets_assumptions(description, &step.next)? {
                     repeat_step(&description.info, state, step, REPEATS)?;
                     let (before, call) = (state.to_value(), description.info.call(&step.action));
                     self.gap = Some(Problem::invalid("A step leaves the candidates").lines([
@@ -163,6 +164,7 @@ impl Induction {
 }
 
 /// A rule that panics is not met. If a step leads to such a state, the judge reports it.
-fn meets_assumptions<M: Model>(description: &Description<M>, state: &M) -> bool {
-    [RuleKind::Invariant, RuleKind::Bound].iter().all(|&kind| meets_all(description, kind, state))
+fn meets_assumptions<M: Model>(description: &Description<M>, state: &M) -> Result<bool, Stop> {
+    Ok(meets_all(description, RuleKind::Invariant, state)?
+        && meets_all(description, RuleKind::Bound, state)?)
 }

@@ -20,7 +20,7 @@ use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::report::words::count;
-use crate::run::console::Progress;
+use crate::run::console;
 use crate::run::finish::Locking;
 use crate::run::lock::contents::{Key, Lock, Part};
 use crate::run::settings::SetLimits;
@@ -59,7 +59,7 @@ impl<M: Model> History<M> {
 impl<M: Model> Specification<M> {
     fn new(description: &Description<M>, start: M) -> Self {
         let (info, limits) = (description.info.clone(), SetLimits::default().or(Limits::DEFAULT));
-        Self { budget: Progress::new(info.name).budget(limits), info, start }
+        Self { budget: console::budget(&info, limits), info, start }
     }
 }
 

@@ -10,11 +10,12 @@ use crate::explore::state_set::StateSet;
 use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::panics::Panic;
-use crate::model::steps::{Attempt, Step, attempt, is_candidate};
+use crate::model::steps::{Attempt, Step, Unlisted, attempt, is_candidate};
 use crate::model::trace::{Trace, returned_value};
 use crate::report::limits::{adjustable, stop_problem};
 use crate::report::problem::Problem;
 use crate::state::Codec;
+use crate::state::footprint::footprint;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -112,11 +113,14 @@ struct Node<M> {
     /// How many of those ended.
     explained: usize,
     state: M,
+    /// What it takes on the stack.
+    memory: u64,
 }
 
 enum Rejection {
     Refused(Reason),
     Panicked(Panic),
+    Stopped(Stop),
 }
 
 impl<'a, M: Model> Search<'a, M> {
@@ -124,18 +128,20 @@ impl<'a, M: Model> Search<'a, M> {
         let Specification { start, budget, .. } = self.specification;
         let to_explain = self.calls().filter(|call| call.ended.is_some()).count();
         let placed = vec![0; self.lanes.len()];
-        let mut best = Node { link: None, placed, explained: 0, state: start.clone() };
+        let mut best = Node { link: None, placed, explained: 0, state: start.clone(), memory: 0 };
         let mut stack = vec![best.clone()];
         let (mut seen, mut budget, mut was_refused) =
             (StateSet::default(), budget.restarted(), false);
+        let mut stacked = 0;
         while let Some(node) = stack.pop() {
+            stacked -= node.memory;
             if node.explained == to_explain {
                 return Ok(Answer::Accepted { is_telling: was_refused || self.can_be_refused() });
-            } else if seen.len() as u64 > budget.limits.states {
-                return Err(Stop::States(budget.limits.states));
+            } else if seen.len() as u64 > budget.limits().states {
+                return Err(Stop::States(budget.limits().states));
             }
             budget.usage.count = seen.len() as u64;
-            budget.check_memory(seen.memory() + size_of_val(&*self.links) as u64)?;
+            budget.check_memory(seen.memory() + size_of_val(&*self.links) as u64 + stacked)?;
             for (lane, call) in self.next_calls(&node).into_iter().rev() {
                 let state = match self.take(&node.state, call) {
                     Ok(step) => step.next,
@@ -143,7 +149,9 @@ impl<'a, M: Model> Search<'a, M> {
                         was_refused = true;
                         continue;
                     }
+                    Err(Rejection::Stopped(stop)) => return Err(stop),
                     Err(Rejection::Panicked(panic)) => {
+                        let _budget = budget.for_retracing();
                         let mut order = self.order_to(&node);
                         order.panicking_step = Some(call.action.clone());
                         return Ok(Answer::Rejected(Cause::ModelPanic(order, panic)));
@@ -153,9 +161,16 @@ impl<'a, M: Model> Search<'a, M> {
                 placed[lane] += 1;
                 let key = (placed, state);
                 if let (_, true) = seen.insert(&key)? {
-                    let (placed, state) = key;
+                    let (memory, (placed, state)) = (footprint(&key), key);
+                    stacked += memory;
                     let explained = node.explained + usize::from(call.ended.is_some());
-                    stack.push(Node { link: Some(self.links.len()), placed, explained, state });
+                    stack.push(Node {
+                        link: Some(self.links.len()),
+                        placed,
+                        explained,
+                        state,
+                        memory,
+                    });
                     self.links.push((node.link, lane));
                 }
             }
@@ -163,6 +178,7 @@ impl<'a, M: Model> Search<'a, M> {
                 best = node;
             }
         }
+        let _budget = budget.for_retracing();
         Ok(Answer::Rejected(Cause::NoOrder(self.dead_end(&best))))
     }
 
@@ -192,8 +208,11 @@ impl<'a, M: Model> Search<'a, M> {
 
     fn take(&self, state: &M, call: &Operation<M>) -> Result<Step<M>, Rejection> {
         let kind = call.action.variant_index();
-        if !is_candidate(state, &call.action).map_err(Rejection::Panicked)? {
-            return Err(Rejection::Refused(Reason::NotOffered));
+        match is_candidate(state, &call.action) {
+            Ok(true) => {}
+            Ok(false) => return Err(Rejection::Refused(Reason::NotOffered)),
+            Err(Unlisted::Panicked(panic)) => return Err(Rejection::Panicked(panic)),
+            Err(Unlisted::Interrupted(limit)) => return Err(Rejection::Stopped(limit.into())),
         }
         match attempt(state, call.action.clone()) {
             Attempt::Taken(step) => match &call.output {
@@ -255,7 +274,7 @@ mod tests {
     use crate::model::Verdict;
     use crate::model::description::Description;
     use crate::prelude::model;
-    use crate::run::console::Progress;
+    use crate::run::console;
     use std::time::Duration;
 
     #[model]
@@ -280,7 +299,7 @@ mod tests {
         history.record(0, TallyAction::Add, || TallyOutput::Add(0));
         let verdict = |limits| {
             let (info, start) = (Description::<Tally>::of_model().info, Tally { count: 0 });
-            let budget = Progress::new("Tally").budget(limits);
+            let budget = console::budget(&info, limits);
             match (Specification { info, start, budget }).check(&history, &history.operations()) {
                 Finding::Undecided(problem) => problem.verdict,
                 Finding::Broken(_) => Verdict::Broken,

@@ -13,7 +13,7 @@ use crate::model::info::RuleKind;
 use crate::model::mutants::Effort;
 use crate::model::trace::Trace;
 use crate::model::{Model, Verdict};
-use crate::run::console::Progress;
+use crate::run::console::{self, Progress};
 
 /// Why no variant was tried.
 pub(super) enum NotTried {
@@ -46,9 +46,10 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
         if let Change::Disabled { action } = change {
             may_be_unused.push(action);
         }
-        let (budget, may_be_unused) = (&Progress::new(info.name).budget(limits), &may_be_unused);
+        let (budget, may_be_unused) = (&console::budget(&info, limits), &may_be_unused);
         // Without symmetry, which a variant may break.
-        let plan = Plan { description, starts, budget, may_be_unused, symmetry: None };
+        let plan =
+            Plan { description, starts, budget, may_be_unused, symmetry: None, is_portable: false };
         (explore(&plan), mutant::end())
     };
 

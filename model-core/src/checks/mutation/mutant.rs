@@ -5,6 +5,7 @@
 
 use super::variant::Change;
 use crate::model::description::Description;
+use crate::model::listing::Listing;
 use crate::model::mutants::{self, Effort, Usage};
 use crate::model::steps::{Step, enabled_actions};
 use crate::model::trace::Trace;
@@ -87,12 +88,17 @@ impl<M: Model> Model for Mutant<M> {
         }
     }
 
-    fn candidates(state: &Self, kind: usize, offer: &mut dyn FnMut(M::Action) -> Flow) -> Flow {
+    fn candidates(
+        state: &Self,
+        kind: usize,
+        listing: &mut Listing<'_>,
+        offer: &mut dyn FnMut(M::Action) -> Flow,
+    ) -> Flow {
         // A misfit is thrown away, so its search may as well end.
         if CHANGE.get() == (Change::Disabled { action: kind }) || mutants::is_misfit() {
             return Flow::Continue(());
         }
-        M::candidates(&state.0, kind, offer)
+        M::candidates(&state.0, kind, listing, offer)
     }
 
     fn failed_guard(state: &Self, action: &M::Action) -> Option<usize> {
@@ -104,8 +110,11 @@ impl<M: Model> Model for Mutant<M> {
     }
 
     fn take_steps<S: StepSink<Self>>(state: &Self, sink: &mut S) {
+        // Whatever interrupts it stops the sink too.
+        let mut listing = Listing::default();
         let _ = (0..M::Action::VARIANT_COUNT).try_for_each(|kind| {
-            Self::candidates(state, kind, &mut |action| {
+            sink.enter_action(kind);
+            Self::candidates(state, kind, &mut listing, &mut |action| {
                 if sink.must_stop() {
                     return Flow::Break(());
                 }

@@ -5,6 +5,7 @@ use crate::model::Model;
 use crate::model::cases::{Instance, Instances, Predicate};
 use crate::model::description::{Check, Description};
 use crate::model::info::ModelInfo;
+use crate::model::interrupt::Interrupted;
 use crate::model::refinement::{Image, Mismatch, Refinement};
 use std::mem::take;
 use std::sync::Arc;
@@ -44,6 +45,7 @@ fn add_instances<M: Model>(
         cases: take(&mut instances.cases),
         all: (0..known).map(stand_in).collect(),
         added: take(&mut instances.added),
+        interrupt: take(&mut instances.interrupt),
     };
     add(state, &mut plain);
     let wrap =
@@ -53,6 +55,7 @@ fn add_instances<M: Model>(
         .all
         .extend(new.map(|new| Instance { after: new.after.map(wrap), goal: wrap(new.goal) }));
     (instances.cases, instances.added) = (plain.cases, plain.added);
+    instances.interrupt = plain.interrupt;
 }
 
 struct OfMutant<M>(Box<dyn Refinement<M>>);
@@ -62,11 +65,11 @@ impl<M> Refinement<Mutant<M>> for OfMutant<M> {
         self.0.abstract_model()
     }
 
-    fn may_start(&self, state: &Mutant<M>) -> bool {
+    fn may_start(&self, state: &Mutant<M>) -> Result<bool, Interrupted> {
         self.0.may_start(&state.0)
     }
 
-    fn image_of_step(&self, state: &Mutant<M>, next: &Mutant<M>) -> Image {
+    fn image_of_step(&self, state: &Mutant<M>, next: &Mutant<M>) -> Result<Image, Interrupted> {
         self.0.image_of_step(&state.0, &next.0)
     }
 

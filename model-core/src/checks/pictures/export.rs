@@ -2,8 +2,10 @@
 
 use super::{Graph, PICTURE_LIMITS};
 use crate::checks::exhaustive::{Checker, Report};
+use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
+use crate::run::console;
 use crate::run::{env, files};
 use std::collections::BTreeMap;
 use std::panic::Location;
@@ -24,10 +26,11 @@ pub(crate) fn export_if_asked<M: Model>(
 ) {
     let Some(folder) = env::path(FOLDER_VARIABLE) else { return };
     // Limits raised for the proof's sake are not a wish to draw that much.
-    let mut budget = checker.budget(description);
-    budget.limits.states = budget.limits.states.min(PICTURE_LIMITS.states);
-    budget.limits.time = budget.limits.time.min(PICTURE_LIMITS.time);
-    budget.limits.memory = budget.limits.memory.min(PICTURE_LIMITS.memory);
+    let mut limits = checker.limits.or(Limits::DEFAULT);
+    limits.states = limits.states.min(PICTURE_LIMITS.states);
+    limits.time = limits.time.min(PICTURE_LIMITS.time);
+    limits.memory = limits.memory.min(PICTURE_LIMITS.memory);
+    let budget = console::budget(&description.info, limits);
     let stem = file_stem(description.info.name, Location::caller());
     export(&Graph::new(checker, description, report, budget), &folder, &stem);
 }

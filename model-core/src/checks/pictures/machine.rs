@@ -178,10 +178,10 @@ impl<M: Model> Machine for Typed<'_, M> {
             }
             tries.must_stop().then_some(())
         });
-        if stopped.is_none() && tries.targets.is_empty() && tries.breaches.is_empty() {
+        if stopped == Ok(None) && tries.targets.is_empty() && tries.breaches.is_empty() {
             judge.check_stuck(state);
             tries.breaches = breaches(&mut judge.ledger);
         }
-        stopped.is_none()
+        stopped == Ok(None) && judge.ledger.ending().is_ok()
     }
 }

@@ -17,7 +17,7 @@ use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::report::words::list;
-use crate::run::console::Progress;
+use crate::run::console;
 use chart::{dot, draw, mermaid};
 use explorer::html;
 use machine::Typed;
@@ -46,7 +46,7 @@ impl<M: Model> Checker<M> {
             limits.states = limits.states.min(PICTURE_LIMITS.states);
         }
         let description = Description::of_model();
-        let budget = Progress::new(description.info.name).budget(limits);
+        let budget = console::budget(&description.info, limits);
         let report = check_all_states(&self.plan(&description, &budget));
         Graph::new(&self, &description, &report, budget.restarted())
     }

@@ -36,7 +36,7 @@ pub(super) fn survey(
         bytes: 0,
     };
     let (mut starts, extent) = walk.breadth_first();
-    walk.budget = walk.budget.restarted();
+    walk.budget = walk.budget.for_retracing();
     let mut routes = Vec::new();
     for subject in Subject::all(info) {
         if let Status::Broken { trace, .. } = summary.status(subject) {
@@ -79,7 +79,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// Goes breadth first. States are numbered as they are met, so their numbers are the queue.
     fn breadth_first(&mut self) -> (Vec<u32>, Extent) {
-        let limits = self.budget.limits;
+        let limits = *self.budget.limits();
         let has_view = !self.info.rules_of(RuleKind::View).is_empty();
         let most = limits.states.min(MAX_STATES / 2);
         let mut extent = Extent::default();
@@ -98,11 +98,15 @@ impl Walk<'_> {
                 (level_end, depth) = (self.names.states.len(), depth + 1);
             }
             let evaluation = self.evaluate(state as u32, state < start_count);
+            if self.machine.ledger().ending().is_err() {
+                extent.is_late = true;
+                break;
+            }
             let is_inside = evaluation.outside.is_none();
             let has_room = self.weight < MAX_WEIGHT && (extent.held < MAX_HELD || !is_inside);
             let is_past_count = is_inside && (extent.visited >= most || depth > limits.depth);
-            let memory = self.names.states.memory() + self.bytes as u64;
-            if is_past_count || memory > limits.memory || !(has_room || has_view) {
+            let is_full = self.budget.hold(self.names.states.memory() + self.bytes as u64).is_err();
+            if is_past_count || is_full || !(has_room || has_view) {
                 break;
             }
             let mut visit = self.visit(state as u32, evaluation);

@@ -21,7 +21,7 @@ impl<M: Model> Checker<M> {
     ///
     /// A failure is shrunk. Without one the verdict is [`Sampled`](crate::Verdict::Sampled), which
     /// [`Report::assert_no_failure`] accepts. Liveness rules are not checked. Of the limits, only
-    /// [`max_time`](Self::max_time) ends the walks.
+    /// [`max_time`](Self::max_time) and [`max_memory`](Self::max_memory) end the walks.
     pub fn simulate(mut self, walks: u64, steps: u64) -> Self {
         self.strategy = Some(Arc::new(Simulation { walks, steps }));
         self
@@ -44,16 +44,20 @@ impl<M: Model> Strategy<M> for Simulation {
             Subject::Rule(rule) if is_undecided(rule) => Some(Status::NotChecked),
             _ => Some(Status::Sampled),
         });
-        let mut flaws = Vec::new();
+        judge.ledger.note_stop(summary);
+        // The walks may have used all of their time, so shrinking has its own.
+        let (budget, mut errors) = (plan.budget.restarted(), Vec::from_iter(ending.err()));
         for (subject, walk) in walker.failures {
-            match shrink::shrink(plan, subject, walk) {
+            match shrink::shrink(&Plan { budget: &budget, ..*plan }, subject, walk) {
                 Ok((trace, cause)) => outcome.record_failure(subject, trace, cause),
-                Err(flaw) => flaws.push(flaw),
+                Err(error) => {
+                    *outcome.summary.status_mut(subject) = Status::Open;
+                    errors.push(error);
+                }
             }
         }
         let summary = &mut outcome.summary;
-        ending.unwrap_or_else(|error| summary.end_with(error));
-        flaws.into_iter().for_each(|flaw| summary.add_flaw(flaw));
+        errors.into_iter().for_each(|error| summary.end_with(error));
         if is_idle {
             summary.void_passes();
         }
@@ -81,7 +85,7 @@ impl Simulation {
                     .line("Take more walks, or look at the guards and at the initial states.")
             }),
             advice_on: |stop| {
-                matches!(stop, Stop::Time(_) | Stop::SystemMemory)
+                matches!(stop, Stop::Time(_) | Stop::Memory(_) | Stop::SystemMemory)
                     .then_some("Or give `Checker::simulate` fewer or shorter walks.")
             },
             why_not_checked: |kind| {

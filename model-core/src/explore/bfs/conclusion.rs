@@ -5,14 +5,15 @@ use super::engine::Engine;
 use super::frontier::Frontier;
 use super::growth::growing_fields;
 use crate::explore::budget::Stop;
-use crate::explore::outcome::{Cause, Flaw, Outcome, Subject};
+use crate::explore::outcome::{Cause, Error, Flaw, Outcome, Subject};
 use crate::explore::plan::Plan;
-use crate::explore::repeat::find_unsteady_step;
+use crate::explore::repeat::why_unrepeatable;
 use crate::explore::space::Space;
 use crate::explore::state_set::StateSet;
 use crate::explore::stepper::{add_failing_step, failure_at_end};
 use crate::model::Model;
 use crate::model::trace::Trace;
+use crate::state::encoder::Encoder;
 
 pub(super) fn conclude<M: Model>(
     plan: &Plan<'_, M>,
@@ -29,31 +30,28 @@ pub(super) fn conclude<M: Model>(
     (summary.stop, summary.states) = (engine.frontier.stop, engine.frontier.arena.len());
     summary.taken = engine.tallies.iter().map(|tally| tally.taken).collect();
     summary.cut_steps = engine.cut_steps;
-    // Taken by value, so that the table is freed before the traces are rebuilt.
-    let Frontier { arena, parents, levels, .. } = { engine.frontier };
-    let mut space = Space {
-        states: StateSet::of(arena, engine.encoder),
-        parents,
-        levels,
-        first_enabled: engine.first_enabled,
-        roots,
-        is_whole: false,
-    };
-
-    let max_depth = plan.budget.limits.depth;
-    let record = |(subject, place): (Subject, Place)| {
-        if place.steps() > max_depth {
-            outcome.summary.stop.get_or_insert(Stop::Depth(max_depth));
-        } else {
-            let (trace, cause) = retrace(plan, &mut space, subject, place)?;
-            outcome.record_failure(subject, trace, cause);
-        }
-        Ok(())
-    };
-    let mut failures = engine.failures.0.into_iter();
-    if let Some(flaw) = engine.flaw.or_else(|| failures.try_for_each(record).err()) {
+    engine.judge.ledger.note_stop(summary);
+    let mut space = space_of(engine.frontier, engine.encoder, engine.first_enabled, roots);
+    if let Some(flaw) = engine.flaw {
         outcome.summary.add_flaw(flaw);
         return space;
+    }
+
+    let max_depth = plan.budget.limits().depth;
+    let _budget = (!engine.failures.0.is_empty()).then(|| plan.budget.for_retracing());
+    for (subject, place) in engine.failures.0 {
+        let retraced = match place.steps() > max_depth {
+            true => Err(Stop::Depth(max_depth).into()),
+            false => retrace(plan, &mut space, subject, place),
+        };
+        match retraced {
+            Ok((trace, cause)) => outcome.record_failure(subject, trace, cause),
+            Err(Error::Stop(stop)) => _ = outcome.summary.stop.get_or_insert(stop),
+            Err(Error::Flaw(flaw)) => {
+                outcome.summary.add_flaw(*flaw);
+                return space;
+            }
+        }
     }
 
     let (summary, ledger) = (&mut outcome.summary, engine.judge.ledger);
@@ -70,7 +68,20 @@ pub(super) fn conclude<M: Model>(
         }
         ledger.find_unused(summary, plan.may_be_unused);
     }
+    space.probes = ledger.probes;
     space
+}
+
+/// Frees the table, which no later analysis needs.
+pub(super) fn space_of(
+    frontier: Frontier,
+    encoder: Encoder,
+    first_enabled: Vec<u32>,
+    roots: Vec<usize>,
+) -> Space {
+    let Frontier { arena, parents, levels, .. } = frontier;
+    let states = StateSet::of(arena, encoder);
+    Space { states, parents, levels, first_enabled, roots, probes: Vec::new(), is_whole: false }
 }
 
 /// Rebuilds the trace to a failure by taking its steps again, and sees it fail again.
@@ -79,22 +90,21 @@ fn retrace<M: Model>(
     space: &mut Space,
     subject: Subject,
     place: Place,
-) -> Result<(Trace<M>, Cause), Flaw> {
-    let or_unrepeatable = |flaw: Option<Flaw>| flaw.unwrap_or(Flaw::Unrepeatable(subject));
+) -> Result<(Trace<M>, Cause), Error> {
     let mut trace = match place {
         Place::Start(position) => {
             Trace::new(plan.description.info.clone(), plan.starts[position].clone())
         }
         Place::State { state, .. } | Place::Step { state, .. } => {
-            space.trace_to(plan, state).map_err(or_unrepeatable)?
+            space.trace_to(plan, state, subject)?
         }
     };
     let cause = match place {
         Place::Step { .. } => add_failing_step(plan.description, &mut trace, subject)?,
-        _ => failure_at_end(plan.description, &trace, subject),
+        _ => failure_at_end(plan.description, &trace, subject)?,
     };
     match cause {
         Some(cause) => Ok((trace, cause)),
-        None => Err(or_unrepeatable(find_unsteady_step(&trace.info, trace.last_state()))),
+        None => Err(why_unrepeatable(&trace.info, trace.last_state(), subject).into()),
     }
 }

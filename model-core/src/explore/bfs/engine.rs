@@ -6,15 +6,19 @@ use crate::explore::budget::Stop;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Flaw, Subject};
 use crate::explore::plan::{CanonicalCode, Plan};
-use crate::explore::repeat::{REPEATS, find_unsteady_step, next_sample, repeat_step};
+use crate::explore::repeat::{REPEATS, next_sample, repeat_step, why_unrepeatable};
 use crate::explore::state_set::{blame, code_of};
+use crate::model::activity::{self, Activity};
+use crate::model::cases::Numbering;
 use crate::model::info::ModelInfo;
-use crate::model::steps::{Attempt, Step, enabled_actions, find_attempt};
+use crate::model::interrupt::Interrupt;
+use crate::model::steps::{Attempt, GO_ON, Step, find_attempt, visit_enabled};
 use crate::model::{Model, StepSink, panics};
 use crate::state::Codec;
 use crate::state::encoder::Encoder;
 use crate::state::fields::{ALL_FIELDS, Cursor, FieldSet};
 use crate::state::writer::is_small;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
@@ -44,6 +48,7 @@ pub(super) struct Engine<'a, M: Model> {
     pub first_enabled: Vec<u32>,
     pub cut_steps: u64,
     pub flaw: Option<Flaw>,
+    pub activity: Arc<Activity>,
 }
 
 impl<'a, M: Model> Engine<'a, M> {
@@ -51,7 +56,7 @@ impl<'a, M: Model> Engine<'a, M> {
         let info = &plan.description.info;
         let mut judge = Judge::new(plan.description);
         if plan.symmetry.is_some() {
-            judge.ledger.judge_by_orbit();
+            judge.ledger.number_cases(&Numbering::ByOrbit);
         }
         Self {
             info,
@@ -69,11 +74,25 @@ impl<'a, M: Model> Engine<'a, M> {
             first_steps: Vec::new(),
             cut_steps: 0,
             flaw: None,
+            activity: activity::current(),
         }
     }
 
-    /// Stores an initial state, and says whether it is new and within the bounds.
-    pub fn add_start(&mut self, start: &M, position: usize) -> bool {
+    /// Stores the initial states, and returns the positions of those that are new and in bounds.
+    pub fn add_starts(&mut self, starts: &[M]) -> Vec<usize> {
+        let mut roots = Vec::new();
+        for (position, start) in starts.iter().enumerate() {
+            if self.add_start(start, position) {
+                roots.push(position);
+            }
+            if self.frontier.must_stop() {
+                break;
+            }
+        }
+        roots
+    }
+
+    fn add_start(&mut self, start: &M, position: usize) -> bool {
         // First of all, since nothing else is safe to do with a state that is nested too deep.
         if let Err(stop) = code_of(start, &mut self.encoder) {
             self.frontier.halt(stop);
@@ -158,9 +177,12 @@ impl<'a, M: Model> Engine<'a, M> {
             }
             self.frontier.must_stop().then_some(())
         });
-        if !has_panicked && stopped.is_none() {
-            let flaw = find_unsteady_step(self.info, state);
-            self.distrust(flaw.unwrap_or(Flaw::Unrepeatable(Subject::Panic)));
+        match stopped {
+            Err(limit) => self.frontier.halt(limit.into()),
+            Ok(None) if !has_panicked => {
+                self.distrust(why_unrepeatable(self.info, state, Subject::Panic));
+            }
+            Ok(_) => {}
         }
     }
 
@@ -170,8 +192,14 @@ impl<'a, M: Model> Engine<'a, M> {
         self.recount_at = next_sample(self.frontier.parent as u64);
         let state = self.fresh_state();
         let mut counts: Vec<u64> = before.iter().map(|tally| tally.taken).collect();
-        for action in panics::catch(|| enabled_actions(&state)).unwrap_or_default() {
+        let mut count = |action: M::Action| {
             counts[action.variant_index()] += 1;
+            GO_ON
+        };
+        if let Ok(Err(limit)) =
+            panics::catch(|| visit_enabled(&state, Interrupt::default(), &mut count))
+        {
+            return self.frontier.halt(limit.into());
         }
         if let Some(action) =
             (0..counts.len()).find(|&kind| counts[kind] != self.tallies[kind].taken)
@@ -316,6 +344,11 @@ impl<'a, M: Model> Engine<'a, M> {
 }
 
 impl<M: Model> StepSink<M> for Engine<'_, M> {
+    #[inline(always)]
+    fn enter_action(&mut self, kind: usize) {
+        self.activity.enter_action(kind);
+    }
+
     #[inline(always)]
     fn scratch(&mut self) -> &mut M {
         &mut self.scratch

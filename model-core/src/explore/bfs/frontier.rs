@@ -13,6 +13,8 @@ use crate::state::hash;
 use std::sync::{Mutex, PoisonError};
 
 const BATCH: usize = 256;
+/// A batch of large states ends at this many words.
+const BATCH_WORDS: usize = 1 << 13;
 /// How many turns a prefetch is given.
 const AHEAD: usize = 24;
 
@@ -59,7 +61,7 @@ pub(super) struct Frontier {
 
 impl Frontier {
     pub fn new(budget: Budget) -> Self {
-        let states = budget.limits.states.min(MAX_STATES);
+        let states = budget.limits().states.min(MAX_STATES);
         let mut frontier = Self {
             arena: Arena::default(),
             parents: Parents::default(),
@@ -88,6 +90,14 @@ impl Frontier {
     }
 
     pub fn push(&mut self, code: &[u64]) {
+        self.add_to_batch(code);
+        if self.long_codes.len() > BATCH_WORDS {
+            self.flush();
+        }
+    }
+
+    #[inline(always)]
+    fn add_to_batch(&mut self, code: &[u64]) {
         match as_short(code) {
             Some(word) => self.push_short_unless(word, false),
             None => {
@@ -111,7 +121,7 @@ impl Frontier {
 
     /// Stores an initial state, and says whether it is new.
     pub fn add_root(&mut self, code: &[u64]) -> bool {
-        self.push(code);
+        self.add_to_batch(code);
         self.insert_batch::<false>();
         let is_new = self.arena.len() > self.parents.roots;
         self.parents.roots = self.arena.len();
@@ -231,9 +241,7 @@ impl Frontier {
         if let Some(slots) = self.table.size_needed(self.arena.len() + states as u64) {
             self.grow_table(slots)?;
         }
-        if self.memory() > self.budget.limits.memory {
-            return Err(Stop::Memory(self.budget.limits.memory));
-        }
+        self.budget.hold(self.memory())?;
         let words = states + self.long_codes.len();
         self.arena.reserve(states, words).map_err(|OutOfMemory| Stop::SystemMemory)
     }
@@ -243,9 +251,7 @@ impl Frontier {
         // Searches on other threads must not count on the same spare memory.
         static LARGE_GROWTH: Mutex<()> = Mutex::new(());
         let extra = slots as u64 * 8 - self.table.memory();
-        if self.memory() + extra > self.budget.limits.memory {
-            return Err(Stop::Memory(self.budget.limits.memory));
-        }
+        self.budget.hold(self.memory() + extra)?;
         let is_large = extra > 16 << 20;
         let _turn = is_large.then(|| LARGE_GROWTH.lock().unwrap_or_else(PoisonError::into_inner));
         if is_large && !self.budget.can_spare(extra, self.memory()) {
@@ -265,8 +271,8 @@ impl Frontier {
         let depth = self.levels.len() as u64;
         self.levels.push(first as u32);
         self.depth = depth;
-        if depth >= self.budget.limits.depth {
-            self.capacity = (self.arena.len(), Stop::Depth(self.budget.limits.depth));
+        if depth >= self.budget.limits().depth {
+            self.capacity = (self.arena.len(), Stop::Depth(self.budget.limits().depth));
         }
     }
 
@@ -292,8 +298,8 @@ impl Frontier {
 
     #[cold]
     fn check_budget(&mut self) -> bool {
-        let (count, depth, memory) = (self.arena.len(), self.depth, self.memory());
-        self.budget.usage = Usage { count, depth, memory, ..self.budget.usage };
+        let (count, depth) = (self.arena.len(), self.depth);
+        self.budget.usage = Usage { count, depth, ..self.budget.usage };
         if !self.is_halted
             && let Err(stop) = self.budget.look()
         {

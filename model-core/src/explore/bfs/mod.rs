@@ -5,6 +5,7 @@ mod earliest;
 mod engine;
 mod frontier;
 mod growth;
+mod stall;
 
 use super::budget::{MAX_INITIAL_STATES, Stop};
 use super::outcome::{Flaw, Outcome};
@@ -30,16 +31,10 @@ pub(crate) fn search<M: Model>(plan: &Plan<'_, M>) -> (Outcome<M>, Option<Space>
     }
 
     let mut engine = Engine::new(plan, first.clone());
-    let mut roots = Vec::new();
-    for (position, start) in plan.starts.iter().enumerate() {
-        if engine.add_start(start, position) {
-            roots.push(position);
-        }
-        if engine.frontier.must_stop() {
-            break;
-        }
-    }
+    let roots = engine.add_starts(plan.starts);
+    *engine.activity.steps() = stall::steps_in(plan);
     outcome.summary.depth = explore(&mut engine, first.clone());
+    engine.activity.leave_search();
     let space = conclusion::conclude(plan, engine, roots, &mut outcome);
     (outcome, Some(space))
 }
@@ -77,6 +72,7 @@ fn explore<M: Model>(engine: &mut Engine<'_, M>, mut state: M) -> u64 {
             continue;
         }
         engine.frontier.parent = expanded as u32;
+        engine.activity.state.set(expanded as usize);
         offset = engine.load(&mut state, offset);
         expanded += 1;
         match phase {

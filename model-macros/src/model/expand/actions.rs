@@ -26,14 +26,16 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let method = action.is_callable.then_some(&action.method)?;
     let (private, this, name) = (model.private(), method.self_token, &method.name);
     let [guard, offer, take] = ["guard", "offer", "take"].map(|job| method.helper(job));
-    let [sink, output] = ["sink", "output"].map(local);
+    let [sink, listing, output] = ["sink", "listing", "output"].map(local);
     let copies = loops::copies(model, method);
     let value = enums.action_with(action, &copies);
     let action_type = &enums.action;
 
     let mut_methods = receiver::methods_on_mut_self(&model.item.items);
     let guard_method = guard_method(&guard, method, &action.body, &mut_methods);
-    let offer_all = loops::for_each(model, method, &quote!(), quote!(#sink(#value)?;));
+    let may_break = quote!(if #listing.interrupt.must_stop() { return #private::Flow::Break(()); });
+    let offer_all =
+        loops::for_each(model, method, Some(&listing), &may_break, quote!(#sink(#value)?;));
 
     let written = match writes::fields_named(action, &model.item) {
         Some(fields) => {
@@ -52,13 +54,18 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let may_stop = quote!(if __S::must_stop(#sink) { return; });
     let take_all = match method.parameters[..] {
         [] => quote!(#may_stop #take_one),
-        _ => loops::for_each(model, method, &may_stop, take_one),
+        _ => loops::for_each(model, method, None, &may_stop, take_one),
     };
     Some(quote! {
         #[inline(always)]
         #guard_method
 
-        fn #offer(&#this, #sink: &mut dyn ::core::ops::FnMut(#action_type) -> #private::Flow) -> #private::Flow {
+        fn #offer(
+            &#this,
+            #listing: &mut #private::Listing<'_>,
+            #sink: &mut dyn ::core::ops::FnMut(#action_type) -> #private::Flow,
+        ) -> #private::Flow {
+            use #private::{NarrowNothing as _, NarrowRange as _};
             #offer_all
             #private::Flow::Continue(())
         }
@@ -94,7 +101,8 @@ pub fn guard_method(
 
 pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
-    let [state, taken, kind, sink] = ["state", "action", "kind", "sink"].map(local);
+    let [state, taken, kind, listing, sink] =
+        ["state", "action", "kind", "listing", "sink"].map(local);
     let (mut applies, mut guards, mut offers, mut takes) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (position, action) in
@@ -105,8 +113,8 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
         let apply = |all| enums.output_of(action, &quote!(Self::#name(self, #all)));
         applies.push(enums.arm(action, apply));
         guards.push(enums.arm(action, |all| quote!(Self::#guard(#state, #all))));
-        offers.push(quote!(#position => Self::#offer(#state, #sink)));
-        takes.push(quote!(Self::#take(#state, #sink);));
+        offers.push(quote!(#position => Self::#offer(#state, #listing, #sink)));
+        takes.push(quote!(__S::enter_action(#sink, #position); Self::#take(#state, #sink);));
     }
     quote! {
         fn actions(&self) -> ::std::vec::Vec<<Self as #krate::Model>::Action> {
@@ -124,6 +132,7 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
         fn candidates(
             #state: &Self,
             #kind: usize,
+            #listing: &mut #private::Listing<'_>,
             #sink: &mut dyn ::core::ops::FnMut(<Self as #krate::Model>::Action) -> #private::Flow,
         ) -> #private::Flow {
             match #kind { #(#offers,)* _ => ::core::unreachable!() }

@@ -34,15 +34,17 @@ pub fn bind_for(model: &Model, method: &Method, count: usize, user_code: &Expr) 
     used.map(|(name, copy)| quote!(let #name = #copy;)).collect()
 }
 
-/// Runs `body` for each list of arguments, and `loop_prologue` at the top of every loop.
+/// Runs `body` for each list of arguments, and `loop_prologue` at the top of every loop. A
+/// `Listing`, if one is named, may narrow the ranges.
 pub fn for_each(
     model: &Model,
     method: &Method,
+    listing: Option<&Ident>,
     loop_prologue: &TokenStream,
     body: TokenStream,
 ) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
-    let [item, next, end] = ["item", "next", "end"].map(local);
+    let [item, items, next, end] = ["item", "items", "next", "end"].map(local);
     let nest = |inner,
                 (position, (Parameter { ty, domain, .. }, argument)): (
         usize,
@@ -53,11 +55,17 @@ pub fn for_each(
             return quote!(for #argument in #values { #loop_prologue #inner });
         };
         let bindings = bind_for(model, method, position, domain);
+        let narrow = listing
+            .map(|listing| quote!(#private::Domain(&mut #items).narrow(#listing, #position);));
         // Unoptimized, a range's iterator costs more than most guards do.
         if let Some((from, to)) = integer_range(ty, domain) {
+            let narrow = narrow.map(|narrow| {
+                quote!(let mut #items = #next..#end; #narrow let (mut #next, #end) = (#items.start, #items.end);)
+            });
             return quote!({
                 #bindings
                 let (mut #next, #end): (#ty, #ty) = (#from, #to);
+                #narrow
                 while #next < #end {
                     let #argument = #next;
                     #next += 1;
@@ -71,15 +79,15 @@ pub fn for_each(
         let convert =
             quote_spanned!(domain.span()=> #private::Argument::<#ty>::into_argument(#spanned_item));
         // As a method call, a domain that is no iterator gives one error for all its loops.
-        let items = quote_spanned!(domain.span()=> (#domain).into_iter());
-        quote!({
-            #bindings
-            for #item in #items {
-                let #argument: #ty = #convert;
-                #loop_prologue
-                #inner
+        let iterator = quote_spanned!(domain.span()=> (#domain).into_iter());
+        let body = quote!({ let #argument: #ty = #convert; #loop_prologue #inner });
+        match narrow {
+            None => quote!({ #bindings for #item in #iterator #body }),
+            // Unlike a `let`, a `match` keeps the domain's temporaries alive.
+            Some(narrow) => {
+                quote!({ #bindings match #iterator { mut #items => { #narrow for #item in #items #body } } })
             }
-        })
+        }
     };
     method.parameters.iter().zip(arguments(method)).enumerate().rfold(body, nest)
 }

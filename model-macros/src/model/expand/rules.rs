@@ -82,12 +82,13 @@ pub fn helpers(model: &Model, rule: &Rule) -> TokenStream {
             }
         }
         Kind::Refines => {
-            let (ty, initial, item) = (&method.output, &rule.options.initial, local("item"));
+            let (ty, initial) = (&method.output, &rule.options.initial);
+            let [item, sink] = ["item", "sink"].map(local);
             let convert = quote_spanned!(initial.span()=> #private::Argument::<#ty>::into_argument);
             quote! {
-                fn #helper(&#this) -> ::std::vec::Vec<#ty> {
+                fn #helper(&#this, #sink: &mut dyn ::core::ops::FnMut(#ty) -> #private::Flow) -> #private::Flow {
                     let #item = ::core::iter::IntoIterator::into_iter(#initial);
-                    ::core::iter::Iterator::collect(::core::iter::Iterator::map(#item, #convert))
+                    ::core::iter::Iterator::try_for_each(&mut ::core::iter::Iterator::map(#item, #convert), #sink)
                 }
             }
         }
@@ -135,7 +136,9 @@ fn for_all(model: &Model, rule: &Rule) -> TokenStream {
     if let Some(premise) = premise(model, rule) {
         check = quote!(if (#premise) { #probe.had_premise = true; #check });
     }
-    let all = loops::for_each(model, method, &quote!(), quote!(#probe.had_value = true; #check));
+    let may_stop = quote!(if #probe.interrupt.must_stop() { return false; });
+    let all =
+        loops::for_each(model, method, None, &may_stop, quote!(#probe.had_value = true; #check));
     let context = rule.context.iter().map(|(name, ty)| quote!(#name: #ty));
     quote! {
         fn #helper(&#this, #(#context,)* #probe: &mut #private::Probe) -> bool {
@@ -158,7 +161,8 @@ fn instances(model: &Model, rule: &Rule) -> TokenStream {
     let after_pointer = option(premise.as_ref().map(|_| quote!(Self::#after)));
     let after = premise.map(|premise| quote!(fn #after #signature { #premise }));
     let add = quote!(#sink.add((#(#copies,)*), #after_pointer, Self::#goal););
-    let all = loops::for_each(model, method, &quote!(), add);
+    let may_stop = quote!(if #sink.interrupt.must_stop() { return; });
+    let all = loops::for_each(model, method, None, &may_stop, add);
     quote! {
         fn #goal #signature { #rule_call }
 

@@ -1,7 +1,7 @@
 //! The state graph as numbers, filled in only where it is needed.
 
 use crate::explore::budget::{Budget, Stop};
-use crate::explore::outcome::Flaw;
+use crate::explore::outcome::{Error, Flaw};
 use crate::explore::space::Space;
 use crate::model::info::Fairness;
 use crate::model::panics::Panic;
@@ -17,6 +17,15 @@ pub(super) enum Undecided {
     },
     /// A step or a rule gave another result than it did in the search.
     Unsteady(Option<Flaw>),
+}
+
+impl From<Error> for Undecided {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Stop(stop) => Self::Limit(stop),
+            Error::Flaw(flaw) => Self::Unsteady(Some(*flaw)),
+        }
+    }
 }
 
 /// The target of a step that a bound cuts off. Such a step still counts as enabled.

@@ -6,6 +6,7 @@ use super::region::Reach;
 use crate::model::cases::{Instance, Instances};
 use crate::model::description::{Check, Description};
 use crate::model::{Model, panics};
+use crate::state::memory::Held;
 
 /// The initial states that an instance applies to. `None` stands for all.
 type Roots = Option<Vec<u32>>;
@@ -22,15 +23,19 @@ pub(super) fn instances<M: Model>(
     let asked = if has_parameters { graph.moves.space.roots.len() as u32 } else { 1 };
     let mut instances = Instances::new();
     let mut roots: Vec<Vec<u32>> = Vec::new();
+    let (mut ending, mut held) = (Ok(()), Held::default());
     visit_states(graph, rule, asked, |number, state| {
         add_instances(state, &mut instances);
+        ending = ending.and(instances.interrupt.ending());
         roots.resize(instances.all.len(), Vec::new());
         for case in instances.added.drain(..) {
             if roots[case].last() != Some(&number) {
                 roots[case].push(number);
+                held.add(size_of::<u32>() as u64);
             }
         }
     })?;
+    ending.map_err(|limit| Undecided::Limit(limit.into()))?;
     let roots = roots.into_iter().map(|roots| (roots.len() < asked as usize).then_some(roots));
     Ok((instances, roots.collect()))
 }

@@ -46,8 +46,10 @@ pub(super) fn check<M: Model>(plan: &Plan<'_, M>, space: &mut Space, outcome: &m
                 return outcome.summary.add_flaw(flaw.unwrap_or(Flaw::Unrepeatable(subject)));
             }
             Err(Undecided::Panic { rule: culprit, state, panic }) => {
-                let Ok(trace) = graph.moves.space.trace_to(plan, state) else {
-                    return outcome.summary.add_flaw(Flaw::Unrepeatable(Subject::Panic));
+                let _budget = plan.budget.for_retracing();
+                let trace = match graph.moves.space.trace_to(plan, state, Subject::Panic) {
+                    Ok(trace) => trace,
+                    Err(error) => return outcome.summary.end_with(error),
                 };
                 let cause = Cause::Panic { site: PanicSite::Rule(culprit), panic };
                 if outcome
@@ -87,7 +89,8 @@ fn decide<M: Model>(
         }
     }
     if let Some((case, lasso)) = shortest {
-        let trace = take_again(plan, &mut graph.moves, &lasso)?;
+        let _budget = plan.budget.for_retracing();
+        let trace = take_again(plan, &mut graph.moves, &lasso, Subject::Rule(rule))?;
         let instance = &instances.all[case];
         let cause = hints::explain(
             plan.description,
@@ -117,10 +120,11 @@ fn take_again<M: Model>(
     plan: &Plan<'_, M>,
     moves: &mut ModelMoves<'_, M>,
     lasso: &Lasso,
+    subject: Subject,
 ) -> Result<Trace<M>, Undecided> {
-    let mut trace = moves.space.trace_to(plan, lasso.stem[0]).map_err(Undecided::Unsteady)?;
+    let mut trace = moves.space.trace_to(plan, lasso.stem[0], subject)?;
     for &state in &lasso.stem[1..] {
-        moves.space.extend(plan, &mut trace, state, |_, _| true).map_err(Undecided::Unsteady)?;
+        moves.space.extend(plan, &mut trace, state, subject, |_, _| true)?;
     }
     trace.loop_start = Some(trace.len());
     for edge in &lasso.cycle {
@@ -128,7 +132,7 @@ fn take_again<M: Model>(
         let counts_alike = |state: &M, action: &M::Action| {
             fairness.label(state, action).is_ok_and(|label| label == edge.label)
         };
-        moves.space.extend(plan, &mut trace, edge.to, counts_alike).map_err(Undecided::Unsteady)?;
+        moves.space.extend(plan, &mut trace, edge.to, subject, counts_alike)?;
     }
     Ok(trace)
 }

@@ -9,6 +9,7 @@ use crate::explore::plan::Plan;
 use crate::explore::space::Space;
 use crate::explore::stepper::Stepper;
 use crate::model::Model;
+use crate::model::cases::Numbering;
 use crate::model::description::Description;
 use crate::model::info::{Label, ModelInfo};
 use crate::model::steps::Attempt;
@@ -20,6 +21,8 @@ use crate::state::canonical::ids_in;
 use crate::state::encoder::Encoder;
 use crate::state::hash::combine;
 use crate::state::ids::{Id, Renaming};
+use crate::state::memory::Held;
+use crate::state::value::Value;
 use std::collections::BTreeSet;
 
 /// This many of the first states, and as many more from all over.
@@ -27,31 +30,33 @@ const SAMPLES: u64 = 128;
 /// With more ids than this, each state gets only some of the rotations.
 const MAX_ROTATIONS: u64 = 16;
 
+pub(super) enum Sample {
+    Asymmetric(Problem),
+    /// Steps and verdicts are alike.
+    Symmetric {
+        /// The highest id of each type.
+        highest: Vec<Id>,
+        /// The rules whose domains, premises or witnesses are not.
+        lopsided: BTreeSet<usize>,
+    },
+}
+
 /// It has the time limit to itself, since a failure needs it even when the search used all.
-pub(super) fn find_asymmetry<M: Model>(
-    plan: &Plan<'_, M>,
-    space: &Space,
-) -> Result<Option<Problem>, Error> {
+pub(super) fn sample<M: Model>(plan: &Plan<'_, M>, space: &Space) -> Result<Sample, Error> {
     let (description, all) = (plan.description, space.len());
     let mut stepper = Stepper::new(description, plan.budget.restarted());
-    (stepper.budget.usage.count, stepper.budget.usage.memory) = (all, space.memory());
+    stepper.budget.usage.count = all;
+    stepper.budget.hold(space.memory())?;
     let spaced = (1..=SAMPLES.min(all)).map(|i| i * all / SAMPLES.min(all) - 1);
     let sample = (0..SAMPLES.min(all)).chain(spaced).map(|number| number as u32);
     let sample: BTreeSet<_> = sample.chain(space.first_enabled.iter().copied()).collect();
-    let states: Vec<M> = sample.into_iter().map(|number| space.state(number)).collect();
+    let states = || sample.iter().map(|&number| space.state::<M>(number));
 
     let mut highest: Vec<Id> = Vec::new();
-    let mut note = |ids: Vec<Id>| {
-        for id in ids {
-            match highest.iter_mut().find(|known| known.kind == id.kind) {
-                Some(known) => known.number = known.number.max(id.number),
-                None => highest.push(id),
-            }
-        }
-    };
-    for state in &states {
-        note(ids_in(state));
-        stepper.expand(state, |_, attempt, _| {
+    let mut note = |ids: Vec<Id>| ids.into_iter().for_each(|id| id.raise_highest(&mut highest));
+    for state in states() {
+        note(ids_in(&state));
+        stepper.expand(&state, |_, attempt, _| {
             if let Attempt::Taken(step) = attempt {
                 note(ids_in(&(step.action, step.next)));
             }
@@ -59,27 +64,29 @@ pub(super) fn find_asymmetry<M: Model>(
         })?;
     }
 
-    let mut encoder = Encoder::default();
+    let (mut encoder, mut lopsided) = (Encoder::default(), BTreeSet::new());
     let mut behaviour = |state: &M, renaming: &Renaming| {
         Behaviour::of(description, state, renaming, &mut encoder, &mut stepper)
     };
-    for (seed, state) in (0..).zip(&states) {
+    for (seed, state) in (0..).zip(states()) {
         for renaming in highest.iter().flat_map(|&id| renamings_up_to(id, seed)) {
             let mut renamed = state.clone();
             renamed.rename(&renaming);
             let (expected, seen) =
-                (behaviour(state, &renaming)?, behaviour(&renamed, &Renaming::default())?);
+                (behaviour(&state, &renaming)?, behaviour(&renamed, &Renaming::default())?);
             if let Some(problem) = expected.difference(&seen, &description.info) {
-                return Ok(Some(problem.lines([
+                return Ok(Sample::Asymmetric(problem.lines([
                     &format!("state:   {}", brief(&state.to_value())),
                     &format!("renamed: {}", brief(&renamed.to_value())),
                     "Look for an order on ids, a particular id, an id used as an index, or a gap in their numbers.",
                     "If the difference is meant, check without `symmetry()`.",
                 ])));
             }
+            lopsided
+                .extend(description.info.claims().filter(|&it| expected.met[it] != seen.met[it]));
         }
     }
-    Ok(None)
+    Ok(Sample::Symmetric { highest, lopsided })
 }
 
 /// A swap, a reversal, a shuffle, and the rotations, which give each id every number.
@@ -111,10 +118,22 @@ struct Behaviour {
     inside: BTreeSet<Vec<u64>>,
     /// For each subject, whether it fails here or in a step from here, and whether it is reached.
     verdicts: Vec<(Subject, bool, bool)>,
+    /// For each rule.
+    met: Vec<Met>,
+    _held: Held,
+}
+
+/// What decides whether a rule checked anything.
+#[derive(PartialEq)]
+struct Met {
+    had_value: bool,
+    had_premise: bool,
+    /// The cases of a `#[reachable]`, each with whether it is true.
+    cases: BTreeSet<(Value, bool)>,
 }
 
 impl Behaviour {
-    /// The states that steps lead to are renamed by `renaming`.
+    /// The states that steps lead to, and the cases of rules, are renamed by `renaming`.
     fn of<'a, M: Model>(
         description: &'a Description<M>,
         state: &M,
@@ -123,8 +142,9 @@ impl Behaviour {
         stepper: &mut Stepper<'a, M>,
     ) -> Result<Self, Error> {
         let mut results = vec![BTreeSet::new(); description.info.actions.len()];
-        let mut inside = BTreeSet::new();
+        let (mut inside, mut held) = (BTreeSet::new(), Held::default());
         stepper.judge = Judge::new(description);
+        stepper.judge.ledger.number_cases(&Numbering::Renamed(renaming.clone()));
         stepper.judge.check_state(state);
         let is_stuck = stepper.expand(state, |_, attempt, is_inside| {
             let (kind, code) = match attempt {
@@ -139,19 +159,28 @@ impl Behaviour {
                 Attempt::DomainPanicked { kind, .. } => (kind, None),
             };
             inside.extend(code.clone().filter(|_| is_inside));
-            results[kind].insert(code);
+            let bytes = size_of_val(&code) + code.as_deref().map_or(0, size_of_val);
+            if results[kind].insert(code) {
+                held.add(2 * bytes as u64);
+            }
             Ok(())
         })?;
         if is_stuck {
             stepper.judge.check_stuck(state);
         }
         let ledger = &stepper.judge.ledger;
+        ledger.ending()?;
         let verdict = |subject| {
             let is_reached = matches!(subject, Subject::Rule(rule) if ledger.is_reached[rule]);
             (subject, ledger.cause_of(subject).is_some(), is_reached)
         };
         let verdicts = Subject::all(&description.info).map(verdict).collect();
-        Ok(Self { results, inside, verdicts })
+        let met = ledger.probes.iter().map(|probe| Met {
+            had_value: probe.had_value,
+            had_premise: probe.had_premise,
+            cases: probe.cases.values.iter().cloned().zip(probe.is_reached.clone()).collect(),
+        });
+        Ok(Self { results, inside, verdicts, met: met.collect(), _held: held })
     }
 
     fn difference(&self, other: &Self, info: &ModelInfo) -> Option<Problem> {

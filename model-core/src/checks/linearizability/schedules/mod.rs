@@ -12,7 +12,7 @@ use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::report::words::list;
-use crate::run::console::Progress;
+use crate::run::console;
 use crate::run::finish::Locking;
 use crate::run::lock::contents::{Key, Lock, Part};
 use crate::run::lock::keeper::LockName;
@@ -161,7 +161,7 @@ impl<M: Model> Linearizability<M> {
                 "Atomics were treated as SeqCst, so a bug that needs a weaker ordering cannot show."
                     .to_owned(),
         };
-        let budget = Progress::new(description.info.name).budget(limits.or(Limits::DEFAULT));
+        let budget = console::budget(&description.info, limits.or(Limits::DEFAULT));
         let (specification, make, invoke) =
             (Specification::new(&description, start), Box::new(make), Box::new(call));
         let trial = Trial { specification, threads, afterwards, make, invoke };

@@ -134,7 +134,7 @@ impl<S: Scheduler, J: FnMut() -> bool> Scheduler for Observer<S, J> {
         if !self.budget.spend(1) {
             let (limit, setting) = match self.budget.is_overspent() {
                 true => (count(notes.schedules, "schedule"), "`max_schedules`"),
-                false => (duration(self.budget.limits.time), "`max_time` or MODEL_MAX_SECONDS"),
+                false => (duration(self.budget.limits().time), "`max_time` or MODEL_MAX_SECONDS"),
             };
             let problem =
                 Problem::incomplete(format!("Stopped at {limit}, with schedules left to try"));

@@ -63,7 +63,7 @@ where
         const TICK: Duration = Duration::from_millis(250);
         // The model's actions run there too, and may count on a main thread's stack.
         const STACK_BYTES: usize = 8 << 20;
-        let patience = budget.limits.time.clamp(Duration::from_secs(1), Duration::from_secs(10));
+        let patience = budget.limits().time.clamp(Duration::from_secs(1), Duration::from_secs(10));
         let notebook = Notebook::default();
         notebook.open().was_interrupted = vec![false; self.specification.info.actions.len()];
         let execution =

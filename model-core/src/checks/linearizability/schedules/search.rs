@@ -75,7 +75,7 @@ where
             let mut budget =
                 clock.restarted().allowing(SAMPLES.min(settings.max_schedules), "schedule");
             let time = clock.limits.time;
-            budget.limits.time = time.saturating_sub(clock.elapsed()).max(time / 10);
+            budget.limits().time = time.saturating_sub(clock.elapsed()).max(time / 10);
             let sampler = || RandomScheduler::new_from_seed(SEED, SAMPLES as usize);
             let mut sample = self.pass(sampler, budget);
             if let Finding::Broken(_) = sample.finding {
@@ -118,7 +118,7 @@ where
 
     fn recurs(self: &Arc<Self>, failure: &Failure<M>, budget: &Budget) -> bool {
         let mut budget = budget.restarted();
-        budget.limits.time = Duration::MAX;
+        budget.limits().time = Duration::MAX;
         let schedule = failure.schedule.as_deref().unwrap_or_default();
         match self.replay(schedule, budget) {
             Finding::Broken(again) => {
