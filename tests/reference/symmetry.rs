@@ -113,3 +113,90 @@ fn ids_are_found_wherever_they_are_and_orbits_are_exact() {
     assert!(orbits.len() > 100);
     assert_eq!(report.states(), orbits.len() as u64);
 }
+
+/// A token that is passed on as the seed says, from a start and under rules that may favour a node.
+#[model]
+struct Relay {
+    #[constant]
+    seed: u64,
+    holder: Node,
+    served: Map<Node, u8>,
+}
+
+#[model]
+impl Relay {
+    fn coin(&self, key: impl std::hash::Hash, sides: u64) -> bool {
+        pick((self.seed, key), sides) == 0
+    }
+
+    /// Whether `rule` is about `node`. One rule in four leaves some nodes out.
+    fn covers(&self, rule: &str, node: Node) -> bool {
+        !self.coin(rule, 4) || self.coin((rule, node.0), 2)
+    }
+
+    fn total(&self) -> u8 {
+        self.served.values().sum()
+    }
+
+    #[action(fair = weak)]
+    fn serve(&mut self) {
+        self.served.insert(self.holder, (self.served[&self.holder] + 1) % 3);
+    }
+
+    #[action(to in self.served.keys())]
+    fn pass(&mut self, to: Node) {
+        require!(
+            to == self.holder
+                || !self.coin("stays", 3) && self.coin((self.total(), self.served[&to]), 2)
+        );
+        self.holder = to;
+    }
+
+    #[invariant(node in self.served.keys(), when = self.covers("modest", node) && self.served[&node] == 2)]
+    fn is_modest(&self, node: Node) -> bool {
+        node == self.holder || !self.coin(("modest", self.total()), 6)
+    }
+
+    #[reachable(node in self.served.keys().filter(|&&node| self.covers("served", node)))]
+    fn is_served(&self, node: Node) -> bool {
+        self.served[&node] > 0
+    }
+
+    #[reachable]
+    fn someone_is_full(&self) -> bool {
+        self.served.iter().any(|(&node, &times)| times == 2 && self.covers("full", node))
+    }
+
+    #[step(node in self.served.keys(), when = self.covers("kept", node) && self.served[&node] == 1)]
+    fn is_kept(&self, next: &Self, node: Node) -> bool {
+        next.served[&node] > 0
+    }
+
+    #[always_eventually(node in self.served.keys())]
+    fn moves(&self, node: Node) -> bool {
+        node != self.holder || self.served[&node] == 0 || self.coin("moves", 2)
+    }
+}
+
+#[test]
+fn symmetry_changes_no_verdict_whatever_the_starts_and_rules() {
+    const RULES: [&str; 5] = ["is_modest", "is_served", "someone_is_full", "is_kept", "moves"];
+    let (mut refused, mut seen) = (0, HashSet::new());
+    for seed in 0..120 {
+        let holders = (0..3).filter(|&node| node == seed % 3 || pick(seed, 2) == 0);
+        let served: Map<_, _> = (0..3).map(|node| (Node(node), 0)).collect();
+        let start = |node: u64| Relay { seed, holder: Node(node as u8), served: served.clone() };
+        let checker = Checker::from_states(holders.map(start));
+        let (full, reduced) = (checker.clone().run(), checker.symmetry().run());
+        if reduced.to_string().contains("The model is not symmetric") {
+            assert!(["modest", "full"].iter().any(|rule| start(0).coin(rule, 4)), "{reduced}");
+            refused += 1;
+            continue;
+        }
+        for rule in RULES {
+            assert_eq!(reduced.verdict_of(rule), full.verdict_of(rule), "{full}\n{reduced}");
+            seen.insert(format!("{rule} {:?}", full.verdict_of(rule)));
+        }
+    }
+    assert!(refused > 0 && seen.contains("is_served Invalid") && seen.len() >= 9, "{seen:?}");
+}

@@ -13,9 +13,11 @@ mod refinement;
 mod replay;
 mod reports;
 mod simulation;
+mod stalls;
 mod symmetry;
 mod vacuity;
 mod weak_todo;
+mod wide;
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -231,3 +231,51 @@ fn a_time_limit_also_ends_the_test_for_symmetry() {
     let checker = Checker::new(Lottery(Id(1), 99)).max_time(Duration::from_millis(200));
     checker.symmetry().run().assert_breaks("stays_low");
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
+#[state(symmetric)]
+struct Member(u8);
+
+/// There is no election, so only the first leader ever writes.
+#[model]
+struct Cluster {
+    leader: Member,
+    wrote: Map<Member, bool>,
+    /// Makes the full graph too large to be searched just in case.
+    clock: u16,
+}
+
+#[model]
+impl Cluster {
+    fn led_by(leader: u8) -> Self {
+        let wrote = (0..2).map(|n| (Member(n), false)).collect();
+        Self { leader: Member(leader), wrote, clock: 0 }
+    }
+
+    #[action]
+    fn write(&mut self) {
+        require!(self.clock == 10_000);
+        self.wrote.insert(self.leader, true);
+    }
+
+    #[action]
+    fn tick(&mut self) {
+        self.clock = (self.clock + 1).min(10_000);
+    }
+
+    #[reachable(member in self.wrote.keys())]
+    fn can_write(&self, member: Member) -> bool {
+        self.wrote[&member]
+    }
+}
+
+#[test]
+fn what_is_reached_for_one_id_stands_for_all_only_from_symmetric_starts() {
+    let report = Checker::new(Cluster::led_by(0)).symmetry().run();
+    assert_eq!(report.verdict_of("can_write"), Verdict::Invalid);
+    assert_says(&report, &["Member(1)"]);
+
+    // The full graph would not fit.
+    let both = Checker::from_states((0..2).map(Cluster::led_by)).max_states(15_000);
+    both.symmetry().run().assert_holds();
+}

@@ -10,10 +10,11 @@ const MAX_WORDS: usize = 1 << 17;
 pub(crate) struct Portable {
     codes: Vec<Vec<u64>>,
     constants: Vec<Vec<u64>>,
+    texts: Vec<&'static str>,
 }
 
 impl Portable {
-    /// `None` if there are very many, or if they hold an opaque value, which has no code.
+    /// `None` if there are very many, or if they hold an opaque value, which may not be `Send`.
     pub fn of<T: Codec>(states: &[T]) -> Option<Self> {
         let (mut encoder, mut words) = (Encoder::default(), 0);
         let code = |state| {
@@ -24,13 +25,16 @@ impl Portable {
         let codes = states.iter().map(code).collect::<Option<_>>()?;
         let known = &encoder.tables.constants;
         let constants = (0..known.len()).map(|number| known.get(number).to_vec()).collect();
-        (!encoder.tables.has_opaque_values()).then_some(Self { codes, constants })
+        Some(Self { codes, constants, texts: encoder.tables.only()? })
     }
 
     pub fn states<T: Codec>(&self) -> Vec<T> {
         let mut tables = Tables::default();
         for code in &self.constants {
             tables.constants.intern(code);
+        }
+        for text in &self.texts {
+            tables.intern(text);
         }
         self.codes.iter().map(|code| T::decode(&mut Decoder::new(code, &tables))).collect()
     }

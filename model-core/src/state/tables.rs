@@ -71,8 +71,12 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    pub(super) fn has_opaque_values(&self) -> bool {
-        !self.opaque.is_empty()
+    /// The opaque values in order, if all are of the type `T`.
+    pub(super) fn only<T: Opaque>(&self) -> Option<Vec<T>> {
+        let Some((first, [])) = self.opaque.split_first() else {
+            return self.opaque.is_empty().then(Vec::new);
+        };
+        Some(first.downcast_ref::<Interner<T>>()?.values.iter().map(|it| T::clone(it)).collect())
     }
 
     pub(super) fn intern<T: Opaque>(&mut self, value: &T) -> u64 {

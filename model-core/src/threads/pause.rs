@@ -70,7 +70,7 @@ impl<T> Threads<T> {
         self.threads.len() - 1
     }
 
-    /// Runs one thread to its next [`pause`] and returns that point's name, or to its end.
+    /// Runs one thread to its next [`pause`](super::pause) and returns that point's name, or to its end.
     ///
     /// # Panics
     /// If the thread panics, blocks, or has finished before.
