@@ -174,3 +174,66 @@ fn a_variant_may_break_the_symmetry() {
     report.assert_holds();
     assert_eq!(report.unmutated().states(), 2);
 }
+
+mod many_actions {
+    use model_core::prelude::*;
+    use std::cell::Cell;
+
+    thread_local!(static ASKED: Cell<u64> = const { Cell::new(0) });
+
+    fn counted(place: u8) -> u8 {
+        ASKED.set(ASKED.get() + 1);
+        place
+    }
+
+    /// A ring with an action for each place, and these that do nothing.
+    macro_rules! ring {
+        ($name:ident: $($action:ident $place:literal)*; $($unused:ident)*) => {
+            #[model]
+            struct $name(u8);
+
+            #[model]
+            impl $name {
+                $(#[action]
+                fn $action(&mut self) {
+                    require!(counted(self.0) == $place);
+                    self.0 = self.after($place);
+                })*
+
+                $(#[action]
+                fn $unused(&mut self) {
+                })*
+
+                fn after(&self, place: u8) -> u8 {
+                    if place == 7 { 0 } else { place + 1 }
+                }
+
+                #[step]
+                fn moves_on(&self, next: &Self) -> bool {
+                    next.0 == self.0 || next.0 == (self.0 + 1) % 8
+                }
+
+                #[reachable]
+                fn goes_round(&self) -> bool {
+                    self.0 == 7
+                }
+            }
+        };
+    }
+
+    ring!(Few: a 0 b 1 c 2 d 3 e 4 f 5 g 6 h 7;);
+    ring!(Many: a 0 b 1 c 2 d 3 e 4 f 5 g 6 h 7; i j k l m n o p);
+
+    /// Eight actions that do nothing take `Many` past the count at which guards are remembered.
+    #[test]
+    fn remembered_guards_change_no_result_and_are_asked_less() {
+        let few = Checker::new(Few(0)).mutate();
+        let asked_by_few = ASKED.replace(0);
+        let many = Checker::new(Many(0)).mutate();
+        for rule in ["moves_on", "goes_round"] {
+            assert!(few.variants_breaking(rule).len() > 7, "{few}");
+            assert_eq!(many.variants_breaking(rule), few.variants_breaking(rule));
+        }
+        assert!(ASKED.get() < asked_by_few, "{} of {asked_by_few}", ASKED.get());
+    }
+}

@@ -12,8 +12,17 @@ pub(crate) struct Plan<'a, M: Model> {
     /// The actions that need never be enabled.
     pub may_be_unused: &'a [usize],
     pub symmetry: Option<CanonicalCode<M>>,
-    /// Whether the model takes the same steps on any thread.
-    pub is_portable: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The user's own model, which takes the same steps on any thread.
+    Original,
+    /// One that only this thread can run.
+    Copy,
+    /// A copy of a model that was seen to repeat itself, so that only its failures are repeated.
+    Variant,
 }
 
 /// A pointer, so that a check without symmetry does not compile it.

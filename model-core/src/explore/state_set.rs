@@ -44,9 +44,13 @@ impl StateSet {
     }
 
     pub fn contains<T: Codec>(&mut self, value: &T) -> Result<bool, Stop> {
+        Ok(self.find(value)?.is_some())
+    }
+
+    pub fn find<T: Codec>(&mut self, value: &T) -> Result<Option<u32>, Stop> {
         self.build_index();
         let code = code_of(value, &mut self.encoder)?;
-        Ok(probe(&self.slots, &self.offsets, &self.arena, code).is_ok())
+        Ok(probe(&self.slots, &self.offsets, &self.arena, code).ok())
     }
 
     /// The value's number, and whether it is new.

@@ -5,7 +5,7 @@ use super::search::check_all_states;
 use super::strategy::Strategy;
 use super::symmetry::Symmetry;
 use crate::explore::budget::{Budget, Limits, MAX_INITIAL_STATES};
-use crate::explore::plan::Plan;
+use crate::explore::plan::{Plan, Role};
 use crate::model::description::Description;
 use crate::model::{Model, Verdict};
 use crate::run::console;
@@ -186,7 +186,7 @@ impl<M: Model> Checker<M> {
         budget: &'a Budget,
     ) -> Plan<'a, M> {
         let Self { starts, may_be_unused, .. } = self;
-        Plan { description, starts, budget, may_be_unused, symmetry: None, is_portable: true }
+        Plan { description, starts, budget, may_be_unused, symmetry: None, role: Role::Original }
     }
 
     /// Decides every rule, but is not held to the lock.

@@ -1,5 +1,6 @@
 //! Checks each variant, and keeps the best witness of each rule's failure.
 
+use super::enabled;
 use super::mutant::{self, Mutant};
 use super::results::{Fate, Results, Trial, Witness};
 use super::variant::{Change, Variant, variants};
@@ -7,7 +8,7 @@ use crate::checks::exhaustive::{Checker, explore};
 use crate::explore::budget::{Limits, Stop};
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Cause, Flaw, Status, Subject, Summary, Vacuity};
-use crate::explore::plan::Plan;
+use crate::explore::plan::{Plan, Role};
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::model::mutants::Effort;
@@ -40,6 +41,7 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
     let description = &Description::<Mutant<M>>::of_model();
     let (info, progress) = (&description.info, Progress::new(description.info.name));
     let starts: &Vec<_> = &checker.starts.iter().cloned().map(Mutant).collect();
+    let _remembering = enabled::remember();
     let run = |change, limits, effort| {
         mutant::begin(change, info.actions.len(), effort);
         let mut may_be_unused = checker.may_be_unused.clone();
@@ -47,9 +49,9 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
             may_be_unused.push(action);
         }
         let (budget, may_be_unused) = (&console::budget(&info, limits), &may_be_unused);
+        let role = if change == Change::Nothing { Role::Copy } else { Role::Variant };
         // Without symmetry, which a variant may break.
-        let plan =
-            Plan { description, starts, budget, may_be_unused, symmetry: None, is_portable: false };
+        let plan = Plan { description, starts, budget, may_be_unused, symmetry: None, role };
         (explore(&plan), mutant::end())
     };
 

@@ -1,6 +1,7 @@
 //! Checks broken variants of a model, to see each of its rules fail.
 
 mod check;
+mod enabled;
 mod mutant;
 mod results;
 mod rules;

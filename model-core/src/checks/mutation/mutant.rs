@@ -3,6 +3,7 @@
 //! It is a type of its own, so that the ordinary search has no switch in it, and so that the second
 //! search is compiled only where `mutate` is called.
 
+use super::enabled;
 use super::variant::Change;
 use crate::model::description::Description;
 use crate::model::listing::Listing;
@@ -110,21 +111,56 @@ impl<M: Model> Model for Mutant<M> {
     }
 
     fn take_steps<S: StepSink<Self>>(state: &Self, sink: &mut S) {
+        let (change, has_many) = (CHANGE.get(), M::Action::VARIANT_COUNT >= enabled::MIN_ACTIONS);
+        let changed_action = match change {
+            Change::Nothing => None,
+            Change::Site(site) => M::MUTATION_SITES[site].action,
+            Change::Disabled { action } | Change::Undone { action, .. } => Some(action),
+        };
+        if let Some(changed) = changed_action.filter(|_| has_many)
+            && let Some(mut kinds) = enabled::in_state(state)
+        {
+            if let Err(position) = kinds.binary_search(&changed) {
+                kinds.insert(position, changed);
+            }
+            let _ = state.take_steps_of(&mut kinds.into_iter(), sink, &mut |_| {});
+            return;
+        }
+        let (is_noted, mut kinds) = (has_many && change == Change::Nothing, Vec::new());
+        let mut note =
+            |kind| kinds.extend((is_noted && kinds.last() != Some(&kind)).then_some(kind));
+        let flow = state.take_steps_of(&mut (0..M::Action::VARIANT_COUNT), sink, &mut note);
+        if is_noted && flow.is_continue() {
+            enabled::note(state, kinds);
+        }
+    }
+}
+
+impl<M: Model> Mutant<M> {
+    /// `note` is given the position of each step's action.
+    fn take_steps_of(
+        &self,
+        kinds: &mut dyn Iterator<Item = usize>,
+        sink: &mut impl StepSink<Self>,
+        note: &mut dyn FnMut(usize),
+    ) -> Flow {
         // Whatever interrupts it stops the sink too.
         let mut listing = Listing::default();
-        let _ = (0..M::Action::VARIANT_COUNT).try_for_each(|kind| {
+        for kind in kinds {
             sink.enter_action(kind);
-            Self::candidates(state, kind, &mut listing, &mut |action| {
+            Self::candidates(self, kind, &mut listing, &mut |action| {
                 if sink.must_stop() {
                     return Flow::Break(());
                 }
-                if Self::failed_guard(state, &action).is_none() {
+                if Self::failed_guard(self, &action).is_none() {
+                    note(kind);
                     let output = sink.scratch().apply(&action);
-                    sink.stepped(state, ALL_FIELDS, action, output);
+                    sink.stepped(self, ALL_FIELDS, action, output);
                 }
                 Flow::Continue(())
-            })
-        });
+            })?;
+        }
+        Flow::Continue(())
     }
 }
 

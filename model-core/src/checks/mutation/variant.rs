@@ -35,7 +35,7 @@ pub(super) fn variants(
     fields: &[&str],
     changed: &[Option<FieldSet>],
 ) -> Vec<Variant> {
-    let in_code = sites.iter().enumerate().map(|(site, &Site { name, bug, source })| Variant {
+    let in_code = sites.iter().enumerate().map(|(site, &Site { name, bug, source, .. })| Variant {
         change: Change::Site(site),
         name: name.to_owned(),
         bug,

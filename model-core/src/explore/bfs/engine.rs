@@ -5,7 +5,7 @@ use super::frontier::Frontier;
 use crate::explore::budget::Stop;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Flaw, Subject};
-use crate::explore::plan::{CanonicalCode, Plan};
+use crate::explore::plan::{CanonicalCode, Plan, Role};
 use crate::explore::repeat::{REPEATS, next_sample, repeat_step, why_unrepeatable};
 use crate::explore::state_set::{blame, code_of};
 use crate::model::activity::{self, Activity};
@@ -20,7 +20,7 @@ use crate::state::fields::{ALL_FIELDS, Cursor, FieldSet};
 use crate::state::writer::is_small;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Tally {
     pub taken: u64,
     /// From this count on, a step of the action needs more than storing.
@@ -58,6 +58,8 @@ impl<'a, M: Model> Engine<'a, M> {
         if plan.symmetry.is_some() {
             judge.ledger.number_cases(&Numbering::ByOrbit);
         }
+        let repeat_at = if plan.role == Role::Variant { u64::MAX } else { 0 };
+        let slow_from = if judge.watches_steps() { 0 } else { repeat_at };
         Self {
             info,
             frontier: Frontier::new(plan.budget.continued()),
@@ -68,9 +70,9 @@ impl<'a, M: Model> Engine<'a, M> {
             cursor: Cursor::new(),
             symmetry: plan.symmetry,
             first_enabled: Vec::new(),
-            tallies: vec![Tally::default(); info.actions.len()],
+            tallies: vec![Tally { taken: 0, slow_from, repeat_at }; info.actions.len()],
             steps: 0,
-            recount_at: 0,
+            recount_at: repeat_at,
             first_steps: Vec::new(),
             cut_steps: 0,
             flaw: None,

@@ -6,7 +6,7 @@
 use super::conclusion::space_of;
 use super::engine::Engine;
 use crate::explore::outcome::Subject;
-use crate::explore::plan::Plan;
+use crate::explore::plan::{Plan, Role};
 use crate::model::Model;
 use crate::model::activity::Steps;
 use crate::model::call::Call;
@@ -15,7 +15,8 @@ use crate::state::portable::Portable;
 use std::sync::Arc;
 
 pub(super) fn steps_in<M: Model>(plan: &Plan<'_, M>) -> Steps {
-    let Some(starts) = plan.is_portable.then(|| Portable::of(plan.starts)).flatten() else {
+    let Some(starts) = (plan.role == Role::Original).then(|| Portable::of(plan.starts)).flatten()
+    else {
         return Steps::Unknown;
     };
     let (budget, symmetry) = (plan.budget.maker(), plan.symmetry);
@@ -26,7 +27,7 @@ pub(super) fn steps_in<M: Model>(plan: &Plan<'_, M>) -> Steps {
             budget: &budget(),
             may_be_unused: &[],
             symmetry,
-            is_portable: false,
+            role: Role::Copy,
         };
         steps_to(&plan, state)
     }))

@@ -17,6 +17,8 @@ pub struct Site {
     /// The name given to `bug!`.
     pub bug: Option<&'static str>,
     pub source: Source,
+    /// The position of the only action whose steps pass it, if it is known to be one.
+    pub action: Option<usize>,
 }
 
 /// What one step takes. It is counted and not timed, so that every run agrees.

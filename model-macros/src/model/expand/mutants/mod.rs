@@ -37,8 +37,9 @@ pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
     let mut sites = Sites::default();
     let mut wanted: Vec<_> =
         methods.iter().copied().filter(|method| action_of(model, method).is_some()).collect();
-    let mut copies = Vec::new();
+    let (mut copies, mut sites_of, mut callees) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(&method) = wanted.get(copies.len()) {
+        let first_site = sites.len();
         let mut rewriter = Rewriter::new(model, method, &methods, &mut sites);
         copies.push(match action_of(model, method) {
             Some(action) => copy_action(model, action, method, &mut rewriter),
@@ -49,9 +50,16 @@ pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
             }
         });
         for called in rewriter.called {
+            callees.push(&called.sig.ident);
             if !wanted.iter().any(|known| std::ptr::eq(*known, called)) {
                 wanted.push(called);
             }
+        }
+        sites_of.push((&method.sig.ident, first_site..sites.len()));
+    }
+    for (name, own) in sites_of.into_iter().filter(|(name, _)| !callees.contains(name)) {
+        if let Some(action) = model.actions.iter().position(|it| it.method.name == *name) {
+            sites.confine(own, action);
         }
     }
 
