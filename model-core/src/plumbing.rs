@@ -14,9 +14,12 @@ pub use crate::model::view::{LabelByDebug, LabelByDisplay, ViewLabel};
 pub use crate::model::{Argument, Flow, StepSink};
 pub use crate::state::Codec;
 pub use crate::state::decoder::Decoder;
-pub use crate::state::fields::{ALL_FIELDS, Loader, Patch, fields_named};
+pub use crate::state::fields::{
+    ALL_FIELDS, Loader, Patch, ThroughDerefMut, WithoutDerefMut, fields_named,
+};
 pub use crate::state::ids::{IdNumber, Renaming};
 pub use crate::state::opaque::OpaqueField as Opaque;
+pub use crate::state::shape::Survey;
 pub use crate::state::value::{Field, Record, Value};
 pub use crate::state::writer::Writer;
 pub use model_macros::{CloneByState, DebugByState, PartialEqByState};

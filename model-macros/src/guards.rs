@@ -89,22 +89,7 @@ impl Guarded {
         inputs: &[&Ident],
         otherwise: impl Fn(usize, &Guard) -> TokenStream,
     ) -> TokenStream {
-        let mut known: Vec<Ident> = inputs.iter().copied().cloned().collect();
-        known.push(Ident::new("self", Span::call_site()));
-        let mut is_needed = |(position, line): &(usize, &Line)| {
-            let bound = line.bindings();
-            let is_let =
-                matches!(line, Line::Other(statement) if matches!(**statement, Stmt::Local(_)));
-            let is_needed = !is_let
-                || self.prefix[position + 1..].iter().any(|later| later.uses_any(&bound))
-                || line.uses_any(&known);
-            if is_needed {
-                known.extend(bound);
-            }
-            is_needed
-        };
-        let lines = self.prefix.iter().enumerate().filter(|line| is_needed(line));
-        let lines = expand_lines(lines.map(|(_, line)| line), otherwise);
+        let lines = expand_lines(self.needed_lines(inputs), otherwise);
         // An `impl` for a type from outside holds everywhere, and a second would clash with it.
         let is_local = |name: &Ident| {
             self.rest.iter().any(|statement| match statement {
@@ -121,6 +106,39 @@ impl Guarded {
         };
         let items = self.rest.iter().filter(is_visible);
         quote!(#lines #(#items)*)
+    }
+
+    fn needed_lines(&self, inputs: &[&Ident]) -> impl Iterator<Item = &Line> {
+        let mut known: Vec<Ident> = inputs.iter().copied().cloned().collect();
+        known.push(Ident::new("self", Span::call_site()));
+        let is_needed = move |(position, line): &(usize, &Line)| {
+            let bound = line.bindings();
+            let is_let =
+                matches!(line, Line::Other(statement) if matches!(**statement, Stmt::Local(_)));
+            let is_needed = !is_let
+                || self.prefix[position + 1..].iter().any(|later| later.uses_any(&bound))
+                || line.uses_any(&known);
+            if is_needed {
+                known.extend(bound);
+            }
+            is_needed
+        };
+        self.prefix.iter().enumerate().filter(is_needed).map(|(_, line)| line)
+    }
+
+    /// Whether the rest may have a say in the types of `standalone_prefix`.
+    pub fn rest_uses_prefix(&self, inputs: &[&Ident]) -> bool {
+        let rest = &self.rest;
+        let rest = quote!(#(#rest)*);
+        self.needed_lines(inputs).flat_map(Line::bindings).any(|name| may_use(&rest, &name))
+    }
+
+    /// The `let`s and items among the guards.
+    pub fn statements_of_prefix(&self) -> impl Iterator<Item = Stmt> {
+        self.prefix.iter().filter_map(|line| match line {
+            Line::Other(statement) => Some((**statement).clone()),
+            Line::Guard(_) => None,
+        })
     }
 
     /// Reports each `return` and `?` that would leave the function before its last guard.

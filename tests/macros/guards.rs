@@ -115,6 +115,74 @@ enabled_for!(conditional_guards, [1, 2, 3], n, {
     }
 });
 
+enabled_for!(a_number_whose_type_only_the_rest_tells, [0, 1, 2, 3], n, {
+    fn step(&mut self, n: u8) {
+        let bit = 1 << (28 + n);
+        require!(bit > 0);
+        self.level = u32::count_ones(bit) as u8;
+    }
+});
+
+enabled_for!(a_number_whose_type_only_the_output_tells, [1, 2, 3], n, {
+    fn step(&mut self, n: u8) -> Option<u64> {
+        require!(let bit @ 2.. = 1 << (20 * n));
+        self.level.checked_sub(n)?;
+        Some(bit)
+    }
+});
+
+enabled_for!(a_float_whose_type_only_the_rest_tells, [0, 1, 2, 3], n, {
+    fn step(&mut self, n: u8) {
+        let sum = 0.1 + 0.2;
+        require!(sum == 0.3);
+        self.level = f32::to_bits(sum) as u8 ^ n;
+    }
+});
+
+enabled_for!(a_number_beside_a_field_that_is_lent_to_the_rest, [0, 1], n, {
+    fn step(&mut self, n: u8) {
+        let Self { level } = self;
+        let bit = 1 << (28 + *level + n).min(31) >> (n / 2 * 31);
+        require!(bit > 1);
+        std::mem::swap(level, &mut (u32::count_ones(bit) as u8));
+    }
+});
+
+enabled_for!(a_rest_of_every_shape, [0, 1], n, {
+    fn step(&mut self, n: u8) -> u8 {
+        let (mut sent, limit) = (Vec::new(), 2);
+        let later;
+        require!(sent.is_empty() && n < limit);
+        use std::fmt::{self, Write};
+        struct Local(u8);
+        impl Local {
+            fn get(&self) -> u8 {
+                self.0
+            }
+        }
+        {
+            #[allow(non_local_definitions)]
+            impl Gate {
+                fn raise(&mut self) -> fmt::Result {
+                    String::new().write_char('x')
+                }
+            }
+        }
+        let one = Local(1).get();
+        macro_rules! send {
+            () => {
+                sent.push(self.level + one)
+            };
+        }
+        send!();
+        later = format!("{self:?}");
+        if Self::raise(self).is_err() || self::panic_of(|| panic!("{later}")).is_empty() {
+            return limit;
+        }
+        sent[0]
+    }
+});
+
 enabled_for!(a_closure_may_return_early, [1, 2], n, {
     fn step(&mut self, n: u8) {
         let below = |n: u8| self.level.checked_sub(n)?.checked_add(n.checked_sub(1)?);
@@ -155,4 +223,32 @@ fn a_direct_call_of_a_disabled_action_names_the_guard() {
         panic_of(|| Queue { items: vec![3], total: 3 }.add_first()),
         "`add_first` is not enabled in this state: it requires `self.total + first <= 5`"
     );
+}
+
+#[test]
+fn a_variant_has_the_types_of_its_action() {
+    #[model]
+    struct Slots(u64);
+
+    #[model]
+    impl Slots {
+        #[action(slot in [40, 41])]
+        fn take(&mut self, slot: u32) {
+            let bit = 1 << slot;
+            require!(self.0 == 0);
+            self.0 |= bit;
+        }
+
+        #[action]
+        fn clear(&mut self) {
+            self.0 = 0;
+        }
+
+        #[invariant]
+        fn one_at_most(&self) -> bool {
+            self.0.count_ones() <= 1
+        }
+    }
+
+    Checker::new(Slots(0)).mutate().assert_holds();
 }

@@ -7,6 +7,8 @@ mod constants;
 mod generics;
 mod guards;
 mod hygiene;
+mod large;
+mod sharing;
 mod states;
 mod support;
 mod writes;

@@ -197,3 +197,84 @@ fn a_field_reached_through_deref() {
 
     assert_eq!(verify(Outer { inner: Inner { count: 0 } }).states(), 4);
 }
+
+mod private {
+    use super::*;
+
+    #[derive(Clone, Default, State)]
+    pub struct Inner {
+        pub count: u8,
+    }
+
+    #[model]
+    #[derive(Default)]
+    pub struct Outer<const N: u8> {
+        count: u8,
+        inner: Inner,
+    }
+
+    impl<const N: u8> Deref for Outer<N> {
+        type Target = Inner;
+
+        fn deref(&self) -> &Inner {
+            &self.inner
+        }
+    }
+
+    impl<const N: u8> DerefMut for Outer<N> {
+        fn deref_mut(&mut self) -> &mut Inner {
+            &mut self.inner
+        }
+    }
+}
+
+#[model]
+impl<const N: u8> private::Outer<N> {
+    #[action]
+    fn step(&mut self) {
+        self.count = (self.count + 1) % N;
+    }
+}
+
+#[test]
+fn a_field_reached_through_deref_past_a_private_one_of_its_name() {
+    assert_eq!(verify(private::Outer::<4>::default()).states(), 4);
+}
+
+/// No such cause is known, so this model misleads the search through the macro's hidden method.
+#[test]
+fn a_write_that_the_search_misses_is_invalid() {
+    use model_core::{__private::StepSink, Description};
+
+    #[model]
+    struct Two {
+        shown: bool,
+        hidden: bool,
+    }
+
+    impl Model for Two {
+        type Action = ();
+        type Output = ();
+
+        fn describe() -> Description<Self> {
+            Description::new("Two").action("step", "a step")
+        }
+
+        fn actions(&self) -> Vec<()> {
+            vec![()]
+        }
+
+        fn apply(&mut self, (): &()) {
+            (self.shown, self.hidden) = (!self.shown, true);
+        }
+
+        fn take_steps<S: StepSink<Self>>(state: &Self, sink: &mut S) {
+            sink.scratch().apply(&());
+            sink.stepped(state, 0b01, (), ());
+        }
+    }
+
+    let report = Checker::new(Two { shown: false, hidden: false }).run();
+    assert_eq!(report.verdict(), Verdict::Invalid);
+    assert!(report.to_string().contains("misses its change to `hidden`"), "{report}");
+}

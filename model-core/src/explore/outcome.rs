@@ -1,6 +1,7 @@
 //! What exploring a model found, as plain data.
 
 use super::budget::Stop;
+use crate::model::aliasing::Aliasing;
 use crate::model::call::Call;
 use crate::model::description::Description;
 use crate::model::info::{Fairness, ModelInfo};
@@ -332,6 +333,12 @@ pub(crate) enum Flaw {
     ConstantChanged {
         call: Call,
         field: &'static str,
+    },
+    Aliasing(Aliasing),
+    /// The search's shortcut got these fields of the step's result wrong.
+    MissedWrite {
+        call: Call,
+        fields: Vec<String>,
     },
 }
 

@@ -1,10 +1,10 @@
 //! Catches hidden nondeterminism, such as a clock or a random number, by taking a step again.
 
 use super::outcome::{Difference, Flaw, Subject};
-use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::steps::{Attempt, Step, attempt, find_attempt};
 use crate::model::trace::Trace;
+use crate::model::{Model, aliasing};
 use crate::state::Codec;
 use crate::state::diff::changes;
 use std::mem::discriminant;
@@ -34,6 +34,7 @@ pub(crate) fn repeat_step<M: Model>(
         Attempt::Taken(again) => (!again.output.same(&step.output)).then_some(Difference::Returned),
         _ => Some(Difference::Ending),
     });
+    nothing_shared()?;
     difference.map_or(Ok(()), |difference| Err(two_results(info, state, &step.action, difference)))
 }
 
@@ -47,6 +48,11 @@ pub(crate) fn retake<M: Model>(
         Attempt::Taken(step) => Ok(step),
         _ => Err(two_results(info, state, &action, Difference::Ending)),
     }
+}
+
+/// Fails once a step of this check has depended on what a state shares with its clones.
+pub(crate) fn nothing_shared() -> Result<(), Flaw> {
+    aliasing::found().map(Flaw::Aliasing).map_or(Ok(()), Err)
 }
 
 pub(crate) fn repeat_trace<M: Model>(trace: &Trace<M>, times: u32) -> Result<(), Flaw> {
@@ -89,7 +95,7 @@ fn two_results<M: Model>(
     Flaw::TwoResults { call: info.call(action), state: Box::new(state.to_value()), difference }
 }
 
-fn differing_fields<M: Model>(a: &M, b: &M) -> Vec<String> {
+pub(super) fn differing_fields<M: Model>(a: &M, b: &M) -> Vec<String> {
     let mut paths: Vec<_> =
         changes(&a.to_value(), &b.to_value()).into_iter().map(|change| change.path).collect();
     paths.dedup();

@@ -31,7 +31,7 @@ impl<M: Model> Walker<M> {
         let state: M = space.state(0);
         let recorder = Recorder {
             scratch: state.clone(),
-            cursor: Cursor::new(),
+            cursor: Cursor::new::<M>(),
             encoder: Encoder::default(),
             steps: Vec::new(),
             codes: Vec::new(),
@@ -79,6 +79,7 @@ impl<M: Model> StepSink<M> for Recorder<M> {
             self.ends.push(self.codes.len());
             self.steps.push((action, None));
         }
+        self.cursor.unshare(&mut self.scratch, &self.encoder.tables);
     }
 
     /// These steps were all taken once, so there are not endlessly many.

@@ -1,6 +1,7 @@
 //! What a model is: actions, rules and traces. Nothing here searches.
 
 pub(crate) mod activity;
+pub(crate) mod aliasing;
 pub(crate) mod call;
 #[doc(hidden)]
 pub(crate) mod cases;
@@ -21,6 +22,7 @@ pub(crate) mod refinement;
 pub(crate) mod replay;
 #[doc(hidden)]
 pub(crate) mod source;
+pub(crate) mod stack;
 pub(crate) mod steps;
 pub(crate) mod trace;
 mod verdict;
@@ -82,7 +84,8 @@ pub type Flow = ControlFlow<()>;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a model",
-    note = "put `#[model]` on its `impl` block as well as on the struct"
+    note = "put `#[model]` on its `impl` block as well as on the struct",
+    note = "markers such as `#[action]` need no import, and are found only in that block"
 )]
 pub trait Model: State {
     /// An action with its arguments: an enum with one variant for each action.

@@ -6,6 +6,8 @@ use super::info::ModelInfo;
 use super::interrupt::{Interrupt, Interrupted};
 use super::steps::{Attempt, find_attempt, stop_if, visit_enabled};
 use super::{Flow, Model};
+use crate::state::shape::Shape;
+use crate::state::sharing::unshared;
 use crate::state::value::Value;
 use std::sync::Arc;
 
@@ -89,8 +91,12 @@ impl<M, A: Model> Refinement<M> for Mapping<M, A> {
             return Ok(Image::Unchanged);
         }
         let mut scratch = before.clone();
+        let has_counted_pointer = Shape::of::<A>().has_counted_pointer;
         let found = visit_enabled(&before, Interrupt::default(), &mut |action| {
-            scratch.restore(&before);
+            match has_counted_pointer {
+                true => scratch = unshared(&before),
+                false => scratch.restore(&before),
+            }
             scratch.apply(&action);
             stop_if(scratch.same(&after))
         })?;

@@ -2,11 +2,13 @@
 
 use super::Model;
 use super::activity;
+use super::aliasing::{self, Aliasing};
 use super::info::ModelInfo;
 use super::panics::{self, Panic};
 use super::steps::{Attempt, Unlisted, attempt, candidates, enabled, stop_if};
 use super::trace::Trace;
 use crate::state::Codec;
+use crate::state::sharing::SharedFields;
 use crate::state::value::Value;
 use std::fmt;
 use std::sync::Arc;
@@ -35,6 +37,11 @@ pub(crate) fn replay<M: Model>(
                 let enabled = enabled_calls(&trace.info, trace.last_state());
                 return Err(error(Problem::NotEnabled { guard, enabled }));
             }
+        }
+        match aliasing::found() {
+            Some(Aliasing::Storage(fields)) => return Err(error(Problem::SharedStorage(fields))),
+            Some(Aliasing::Pointer(_)) => return Err(error(Problem::SharedPointer)),
+            None => {}
         }
     }
     Ok(trace)
@@ -149,6 +156,8 @@ enum Problem {
     Ambiguous,
     WideDomain,
     Panicked(Panic),
+    SharedStorage(SharedFields),
+    SharedPointer,
 }
 
 impl ReplayError {
@@ -182,6 +191,15 @@ impl fmt::Display for ReplayError {
                  Write the domain as a plain range of integers, which needs no listing",
             ),
             Problem::Panicked(panic) => write!(f, "panicked: {panic}"),
+            Problem::SharedPointer => {
+                f.write_str("depends on whether an `Rc` or an `Arc` is shared. Use `make_mut`")
+            }
+            Problem::SharedStorage(fields) => write!(
+                f,
+                "changes storage that clones of `{}` share. Give that type a `Clone` that copies \
+                 its contents",
+                fields.join("`, `")
+            ),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Everything but the search's inner loop goes through here, and so vouches for that loop.
 
 use super::activity::in_action;
+use super::aliasing::{Unchanged, check_pointers};
 use super::call::Call;
 use super::info::ModelInfo;
 use super::interrupt::{Interrupt, Interrupted};
@@ -10,6 +11,7 @@ use super::listing::Listing;
 use super::panics::{self, Panic};
 use super::{Flow, Model};
 use crate::state::Codec;
+use crate::state::sharing::unshared;
 
 #[derive(Clone)]
 pub(crate) struct Step<M: Model> {
@@ -39,15 +41,22 @@ pub(crate) enum Attempt<M: Model> {
 
 /// Tries one action. Whether its arguments are in their domains is not checked.
 pub(crate) fn attempt<M: Model>(state: &M, action: M::Action) -> Attempt<M> {
+    // Outside the `catch`, so that it is not dropped while a panic unwinds.
+    let mut unchanged = None;
     let result = panics::catch(|| match M::failed_guard(state, &action) {
         Some(guard) => Err(guard),
         None => {
-            let mut next = state.clone();
+            unchanged = Unchanged::new(state);
+            let mut next = unshared(state);
             Ok((next.apply(&action), next))
         }
     });
     match result {
-        Ok(Ok((output, next))) => Attempt::Taken(Step { action, output, next }),
+        Ok(Ok((output, next))) => {
+            let step = Step { action, output, next };
+            check_pointers(state, &step);
+            Attempt::Taken(step)
+        }
         Ok(Err(guard)) => Attempt::Disabled { action, guard },
         Err(panic) => Attempt::Panicked { action, panic },
     }

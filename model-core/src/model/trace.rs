@@ -3,25 +3,44 @@
 use super::Model;
 use super::call::Call;
 use super::info::ModelInfo;
+use super::stack::with_room;
 use super::steps::{Attempt, Step};
 use crate::state::Codec;
 use crate::state::value::Value;
 use std::sync::Arc;
 
 /// A run of a model: an initial state, and steps. `Display` shows it as reports do.
-#[derive(Clone)]
 pub struct Trace<M: Model> {
     pub(crate) info: Arc<ModelInfo>,
-    pub(crate) start: M,
+    /// Boxed, so that a trace is small on a user's stack.
+    pub(crate) start: Box<M>,
     pub(crate) steps: Vec<Step<M>>,
     /// A last step that leads to no state.
     pub(crate) panicking_step: Option<M::Action>,
     pub(crate) loop_start: Option<usize>,
 }
 
+impl<M: Model> Clone for Trace<M> {
+    fn clone(&self) -> Self {
+        with_room::<M, _>(|| Self {
+            info: self.info.clone(),
+            start: self.start.clone(),
+            steps: self.steps.clone(),
+            panicking_step: self.panicking_step.clone(),
+            loop_start: self.loop_start,
+        })
+    }
+}
+
 impl<M: Model> Trace<M> {
     pub(crate) fn new(info: Arc<ModelInfo>, start: M) -> Self {
-        Self { info, start, steps: Vec::new(), panicking_step: None, loop_start: None }
+        Self {
+            info,
+            start: Box::new(start),
+            steps: Vec::new(),
+            panicking_step: None,
+            loop_start: None,
+        }
     }
 
     /// The number of steps. A step that panicked counts.
@@ -43,7 +62,7 @@ impl<M: Model> Trace<M> {
 
     /// The initial state, then the state after each step that did not panic.
     pub fn states(&self) -> impl DoubleEndedIterator<Item = &M> + Clone {
-        std::iter::once(&self.start).chain(self.steps.iter().map(|step| &step.next))
+        std::iter::once(&*self.start).chain(self.steps.iter().map(|step| &step.next))
     }
 
     /// The state that the trace ends in. If its last step panicked, the state before that.
@@ -75,7 +94,7 @@ impl<M: Model> Trace<M> {
     }
 
     pub(crate) fn state_after(&self, steps: usize) -> &M {
-        steps.checked_sub(1).map_or(&self.start, |last| &self.steps[last].next)
+        steps.checked_sub(1).map_or(&*self.start, |last| &self.steps[last].next)
     }
 }
 

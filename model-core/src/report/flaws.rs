@@ -6,6 +6,7 @@ use super::steps::brief;
 use super::words::list;
 use crate::explore::outcome::{Difference, Flaw, Subject, Vacuity};
 use crate::model::Verdict;
+use crate::model::aliasing::Aliasing;
 use crate::model::call::Call;
 use crate::model::info::ModelInfo;
 
@@ -69,6 +70,26 @@ pub(crate) fn flaw_problem(info: &ModelInfo, flaw: &Flaw) -> Problem {
         Flaw::ConstantChanged { call, field } => {
             of_call(call, &format!("changes the constant `{field}`"))
                 .line("Leave the field alone, or take `#[constant]` off it.")
+        }
+        Flaw::Aliasing(Aliasing::Pointer(call)) => {
+            of_call(call, "depends on whether an `Rc` or an `Arc` is shared").lines([
+                "The model puts one in two places, and that is no part of a state.",
+                "Use `make_mut` in place of `get_mut`, or keep the count in a field.",
+            ])
+        }
+        Flaw::Aliasing(Aliasing::Storage(fields)) => {
+            let fields = list(fields.iter().map(|field| format!("`{field}`")));
+            Problem::invalid(format!("Clones of {fields} share storage")).lines([
+                "A step on one state changed another, through an opaque value.",
+                "Give its type a `Clone` that copies the contents, or keep plain data in the state.",
+            ])
+        }
+        Flaw::MissedWrite { call, fields } => {
+            let fields = list(fields.iter().take(8).map(|field| format!("`{field}`")));
+            of_call(call, &format!("is taken wrongly: the search misses its change to {fields}")).lines([
+                "This is a fault of the checker. Please report it, with the action.",
+                "Until then, put `let _ = &mut *self;` after its guards, so that every field is compared.",
+            ])
         }
     }
 }

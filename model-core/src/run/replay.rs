@@ -6,6 +6,7 @@ use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::replay::{self, ReplayError};
+use crate::model::stack::{boxed, run_check};
 use crate::model::trace::Trace;
 
 /// Takes the given steps from `start`, as a report's `replay` line lists them. No rule is checked.
@@ -33,10 +34,12 @@ use crate::model::trace::Trace;
 /// ```
 ///
 /// # Errors
-/// If a step is not enabled, could mean two different actions, or panics. Or if a domain that is
-/// no range of integers takes longer to list than the default time limit.
+/// If a step is not enabled, could mean two different actions, panics, or depends on what a state
+/// shares with its clones. Or if a domain that is no range of integers takes longer to list than
+/// the default time limit.
 pub fn replay<M: Model>(start: M, steps: &[&str]) -> Result<Trace<M>, ReplayError> {
+    let start = boxed!(start);
     let info = Description::<M>::of_model().info;
     let _budget = budget(&info, SetLimits::default().or(Limits::DEFAULT));
-    replay::replay(info, start, steps)
+    run_check::<M, _>(|| replay::replay(info, *start, steps))
 }

@@ -9,6 +9,7 @@ use super::containers::{encode_entry, encode_members, entry_values, rename_all, 
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
 use super::ids::Renaming;
+use super::shape::Survey;
 use super::value::Value;
 use super::writer::{Writer, is_small};
 use std::collections::{BTreeMap, BTreeSet};
@@ -160,6 +161,10 @@ macro_rules! tree_methods {
             if keys.and_then(|keys| $undo(self, base, keys)).is_none() {
                 self.$reset(base);
             }
+        }
+
+        fn survey(survey: &mut Survey) {
+            survey.part::<$item>();
         }
 
         fn rename(&mut self, renaming: &Renaming) {

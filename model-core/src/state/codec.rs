@@ -3,6 +3,7 @@
 use super::decoder::Decoder;
 use super::fields::{FieldSet, Loader, Patch};
 use super::ids::Renaming;
+use super::shape::Survey;
 use super::value::Value;
 use super::writer::Writer;
 
@@ -41,6 +42,9 @@ pub trait Codec: Clone + 'static {
     }
 
     fn to_value(&self) -> Value;
+
+    /// Shows the survey each type that a value can hold.
+    fn survey(_survey: &mut Survey) {}
 
     /// Replaces every symmetric id.
     #[inline]

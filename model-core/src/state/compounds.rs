@@ -5,6 +5,7 @@ use super::containers::{restore_items, same_items, values_of};
 use super::decoder::Decoder;
 use super::fields::{ALL_FIELDS, FieldSet};
 use super::ids::Renaming;
+use super::shape::Survey;
 use super::value::{Record, Value};
 use super::writer::{Word, Writer, encode_items, is_small};
 use std::rc::Rc;
@@ -39,6 +40,10 @@ macro_rules! tuple {
             #[inline]
             fn restore(&mut self, from: &Self) {
                 $(self.$i.restore(&from.$i);)*
+            }
+
+            fn survey(survey: &mut Survey) {
+                $(survey.part::<$part>();)*
             }
 
             fn to_value(&self) -> Value {
@@ -104,6 +109,10 @@ impl<T: Codec, const N: usize> Codec for [T; N] {
         } else {
             *self = from.clone();
         }
+    }
+
+    fn survey(survey: &mut Survey) {
+        survey.part::<T>();
     }
 
     fn to_value(&self) -> Value {
@@ -179,6 +188,10 @@ impl<T: Codec> Codec for Option<T> {
         }
     }
 
+    fn survey(survey: &mut Survey) {
+        survey.part::<T>();
+    }
+
     fn to_value(&self) -> Value {
         Value::Variant(match self {
             None => Record { name: "None", fields: Vec::new() },
@@ -217,6 +230,11 @@ impl<T: Codec, E: Codec> Codec for Result<T, E> {
         }
     }
 
+    fn survey(survey: &mut Survey) {
+        survey.part::<T>();
+        survey.part::<E>();
+    }
+
     fn to_value(&self) -> Value {
         Value::Variant(match self {
             Ok(value) => Record::holding("Ok", value.to_value()),
@@ -233,7 +251,7 @@ impl<T: Codec, E: Codec> Codec for Result<T, E> {
 }
 
 macro_rules! pointer {
-    ($pointer:ident, $make_mut:path) => {
+    ($pointer:ident, $make_mut:path, $get_mut:expr, is_counted: $is_counted:literal) => {
         impl<T: Codec> Codec for $pointer<T> {
             const MAY_HAVE_CONSTANTS: bool = T::MAY_HAVE_CONSTANTS;
 
@@ -244,6 +262,9 @@ macro_rules! pointer {
 
             #[inline]
             fn encode<W: Writer>(&self, out: &mut W) {
+                if $is_counted {
+                    out.counted_pointer(std::ptr::from_ref::<T>(self).addr());
+                }
                 if out.enter(1) {
                     T::encode(self, out);
                     out.leave();
@@ -255,9 +276,23 @@ macro_rules! pointer {
                 Self::new(T::decode(input))
             }
 
+            /// Afterwards the pointer is shared with no other.
+            #[inline]
+            fn decode_into(&mut self, input: &mut Decoder<'_>) {
+                match $get_mut(self) {
+                    Some(value) => T::decode_into(value, input),
+                    None => *self = Self::decode(input),
+                }
+            }
+
             #[inline]
             fn same(&self, other: &Self) -> bool {
                 std::ptr::eq::<T>(&**self, &**other) || T::same(self, other)
+            }
+
+            fn survey(survey: &mut Survey) {
+                survey.shape.has_counted_pointer |= $is_counted;
+                survey.part::<T>();
             }
 
             fn to_value(&self) -> Value {
@@ -270,6 +305,6 @@ macro_rules! pointer {
         }
     };
 }
-pointer!(Box, Box::as_mut);
-pointer!(Rc, Rc::make_mut);
-pointer!(Arc, Arc::make_mut);
+pointer!(Box, Box::as_mut, |it| Some(Box::as_mut(it)), is_counted: false);
+pointer!(Rc, Rc::make_mut, Rc::get_mut, is_counted: true);
+pointer!(Arc, Arc::make_mut, Arc::get_mut, is_counted: true);

@@ -4,6 +4,7 @@ use super::Codec;
 use super::containers::{counted, decode_all, encode_entry, entry_values, rename_all, values_of};
 use super::decoder::Decoder;
 use super::ids::Renaming;
+use super::shape::Survey;
 use super::value::Value;
 use super::writer::Writer;
 use std::collections::{HashMap, HashSet};
@@ -29,6 +30,10 @@ where
 
     fn same(&self, other: &Self) -> bool {
         self.len() == other.len() && self.iter().all(|a| other.get(a).is_some_and(|b| a.same(b)))
+    }
+
+    fn survey(survey: &mut Survey) {
+        survey.part::<T>();
     }
 
     fn to_value(&self) -> Value {
@@ -59,6 +64,10 @@ where
             other.get_key_value(key).is_some_and(|(k, v)| key.same(k) && value.same(v))
         };
         self.len() == other.len() && self.iter().all(is_in_other)
+    }
+
+    fn survey(survey: &mut Survey) {
+        survey.part::<(K, V)>();
     }
 
     fn to_value(&self) -> Value {

@@ -47,6 +47,9 @@ pub(crate) mod memory;
 pub(crate) mod opaque;
 pub(crate) mod portable;
 mod scalars;
+#[doc(hidden)]
+pub(crate) mod shape;
+pub(crate) mod sharing;
 pub(crate) mod signal;
 mod sorted_vectors;
 pub(crate) mod tables;

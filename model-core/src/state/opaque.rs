@@ -1,6 +1,7 @@
 //! `#[state(opaque)]` fields. The methods mirror `Codec`'s, so the derive can call either trait.
 
 use super::decoder::Decoder;
+use super::shape::Survey;
 use super::value::Value;
 use super::writer::Writer;
 use std::fmt::Debug;
@@ -22,6 +23,7 @@ pub trait OpaqueField: Sized {
     fn same(&self, other: &Self) -> bool;
     fn restore(&mut self, from: &Self);
     fn duplicate(&self) -> Self;
+    fn survey(survey: &mut Survey, field: &'static str);
     fn to_value(&self) -> Value;
 }
 
@@ -53,6 +55,10 @@ impl<T: Opaque> OpaqueField for T {
     #[inline]
     fn duplicate(&self) -> Self {
         self.clone()
+    }
+
+    fn survey(survey: &mut Survey, field: &'static str) {
+        survey.opaque::<Self>(field);
     }
 
     fn to_value(&self) -> Value {

@@ -7,6 +7,7 @@ use super::containers::{encode_members, entry_values, values_of};
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
 use super::ids::Renaming;
+use super::shape::Survey;
 use super::value::Value;
 use super::vectors::Vector;
 use super::writer::Writer;
@@ -38,7 +39,7 @@ macro_rules! forward {
 
 /// `Set` and `Map` are their sorted vectors, except when ids are involved.
 macro_rules! sorted_vector {
-    ($vector:ident, |$this:ident| $value:expr, $order:expr, $($head:tt)*) => {
+    ($vector:ident: $item:ty, |$this:ident| $value:expr, $order:expr, $($head:tt)*) => {
         $($head)* {
             #[inline(always)]
             fn encode<W: Writer>(&self, out: &mut W) {
@@ -65,6 +66,10 @@ macro_rules! sorted_vector {
                 }
             }
 
+            fn survey(survey: &mut Survey) {
+                survey.part::<$item>();
+            }
+
             fn to_value(&self) -> Value {
                 let $this = self;
                 $value
@@ -78,13 +83,13 @@ macro_rules! sorted_vector {
     };
 }
 sorted_vector!(
-    items,
+    items: T,
     |set| Value::Set(values_of(set)),
     T::cmp,
     impl<T: Codec + Ord> Codec for Set<T>
 );
 sorted_vector!(
-    entries,
+    entries: (K, V),
     |map| Value::Map(entry_values(map)),
     |a, b| a.0.cmp(&b.0),
     impl<K: Codec + Ord, V: Codec> Codec for Map<K, V>
@@ -105,6 +110,10 @@ impl<T: Codec + Ord> Codec for Bag<T> {
     #[inline(always)]
     fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
         self.counts.commit_as_field(&base.counts, patch, field);
+    }
+
+    fn survey(survey: &mut Survey) {
+        survey.part::<T>();
     }
 
     fn to_value(&self) -> Value {

@@ -88,6 +88,12 @@ impl Tables {
         self.intern(value)
     }
 
+    /// Whether each value of this type is still found under the hash that it had.
+    pub(super) fn is_intact<T: Opaque>(&self) -> bool {
+        let mut interners = self.opaque.iter().filter_map(|any| any.downcast_ref::<Interner<T>>());
+        interners.all(|it| (0..it.len()).all(|n| it.numbers.get(it.get(n)) == Some(&n)))
+    }
+
     pub(super) fn get<T: Opaque>(&self, number: u64) -> &T {
         let interner = self.opaque.iter().find_map(|any| any.downcast_ref::<Interner<T>>());
         interner.expect("a code is decoded with the tables that encoded it").get(number as usize)

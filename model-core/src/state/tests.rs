@@ -80,7 +80,7 @@ fn word_agrees<T: Codec>(value: &T) -> Law {
 
 /// Does what the search does: loads a state over the one before, and patches its code.
 fn fields_agree<T: Codec + Debug + PartialEq>(a: &T, b: &T) -> Law {
-    let (mut encoder, mut cursor) = (Encoder::default(), Cursor::new());
+    let (mut encoder, mut cursor) = (Encoder::default(), Cursor::new::<T>());
     let (mut state, mut scratch) = (b.clone(), b.clone());
     for (loaded, next) in [(a, b), (b, a), (b, a), (a, b)] {
         *cursor.next_code() = code(&mut encoder, loaded);

@@ -7,6 +7,7 @@ use super::containers::{counted, decode_all, restore_items, same_items, values_o
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
 use super::ids::Renaming;
+use super::shape::Survey;
 use super::value::Value;
 use super::writer::{Writer, encode_items, is_small};
 use smallvec::{Array, SmallVec};
@@ -170,6 +171,10 @@ macro_rules! vector {
                 self.commit_items(base, patch, field, Untouched::NONE);
             }
 
+            fn survey(survey: &mut Survey) {
+                survey.part::<$item>();
+            }
+
             fn to_value(&self) -> Value {
                 Value::List(values_of(self))
             }
@@ -206,6 +211,10 @@ impl<T: Codec> Codec for VecDeque<T> {
     #[inline]
     fn same(&self, other: &Self) -> bool {
         self.len() == other.len() && self.iter().zip(other).all(|(a, b)| a.same(b))
+    }
+
+    fn survey(survey: &mut Survey) {
+        survey.part::<T>();
     }
 
     fn to_value(&self) -> Value {

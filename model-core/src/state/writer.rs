@@ -60,6 +60,10 @@ pub trait Writer: Sized {
 
     fn constant(&mut self, write: impl FnOnce(&mut Self));
 
+    /// The value of an `Rc` or an `Arc` at this address comes next.
+    #[inline(always)]
+    fn counted_pointer(&mut self, _address: usize) {}
+
     /// Writes items that come in no fixed order.
     fn shuffled<T>(&mut self, items: impl Iterator<Item = T>, write: impl Fn(T, &mut Self));
 

@@ -3,6 +3,7 @@
 //! In safe code a field is reached only through `self`. Any use of `self` that is not plainly
 //! `self.field`, or a call of a `&mut self` method in this block, counts as changing every field.
 //! So does any macro that we do not know, since it could expand to anything.
+//! Whether `self.field` can go through `DerefMut` is left to the compiler: see `ThroughDerefMut`.
 
 use super::ast::Action;
 use super::receiver::is_mut_reference;

@@ -11,7 +11,7 @@ use super::walk::walk;
 use crate::explore::budget::Budget;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Cause, Flaw, PanicSite, Subject};
-use crate::explore::repeat::{REPEATS, repeat_trace};
+use crate::explore::repeat::{REPEATS, nothing_shared, repeat_trace};
 use crate::explore::runs::{Case, ModelPanic, Runs};
 use crate::model::Model;
 use crate::model::trace::Trace;
@@ -83,6 +83,10 @@ pub(super) fn check<'a, M: Model>(
         Ok(()) => Ok(phases.vacuities()),
         Err(Error::Invalid(problem)) => Ok(vec![*problem]),
         Err(Error::Failed(found)) => Err(found),
+    };
+    let ending = match nothing_shared() {
+        Ok(()) => ending,
+        Err(flaw) => Ok(vec![flaw_problem(&runs.description.info, &flaw)]),
     };
     let Phases { runner, coverage, .. } = phases;
     (ending, Coverage { fields: runner.decoys.fields(), actions: runner.actions, ..coverage })

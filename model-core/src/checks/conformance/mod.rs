@@ -25,6 +25,7 @@ pub use {driver::DrivenBy, report::ConformanceReport, strategy::Traces};
 
 use crate::explore::budget::{Limits, MAX_INITIAL_STATES};
 use crate::model::Model;
+use crate::model::stack::{self, boxed, once, with_room};
 use crate::report::words::number;
 use crate::run::console;
 use crate::run::lock::keeper::LockName;
@@ -88,7 +89,7 @@ use store::Store;
 /// ```
 #[track_caller]
 pub fn conform<M: DrivenBy<D>, D>(start: M, make: impl Fn(&M) -> D) -> ConformanceReport<M> {
-    let report = Conformance::new(start).run(make);
+    let report = Conformance::from_states(once(boxed!(start))).run(make);
     report.assert_no_failure();
     report
 }
@@ -97,7 +98,6 @@ pub fn conform<M: DrivenBy<D>, D>(start: M, make: impl Fn(&M) -> D) -> Conforman
 ///
 /// It runs the saved failures, then every transition of the model's graph, then random walks.
 #[must_use = "a conformance check checks nothing until `run` is called"]
-#[derive(Clone)]
 pub struct Conformance<M: Model> {
     starts: Vec<M>,
     settings: Settings,
@@ -109,7 +109,7 @@ pub struct Conformance<M: Model> {
 impl<M: Model> Conformance<M> {
     /// A check from one initial state.
     pub fn new(start: M) -> Self {
-        Self::from_states([start])
+        Self::from_states(once(boxed!(start)))
     }
 
     /// A check from several initial states. Failures shrink towards the first.
@@ -118,7 +118,8 @@ impl<M: Model> Conformance<M> {
     /// If there are more than ten million.
     #[track_caller]
     pub fn from_states(starts: impl IntoIterator<Item = M>) -> Self {
-        let starts: Vec<_> = starts.into_iter().take(MAX_INITIAL_STATES + 1).collect();
+        let starts: Vec<_> =
+            with_room::<M, _>(|| starts.into_iter().take(MAX_INITIAL_STATES + 1).collect());
         assert!(
             starts.len() <= MAX_INITIAL_STATES,
             "a check takes at most {} initial states; give it fewer",
@@ -239,9 +240,24 @@ impl<M: Model> Conformance<M> {
         let starts = Starts::new(starts);
         let budget = console::budget(&starts.description.info, limits.or(Limits::DEFAULT));
         let folder = failures.filter(|_| settings.config.failure_persistence.is_some());
-        let store = Store::open(folder, check_name, &starts.runs());
-        let (ending, coverage) = check(&starts, &settings, &budget, &store.cases, &|it| make(it));
+        let (store, (ending, coverage)) = stack::run_check::<M, _>(|| {
+            let store = Store::open(folder, check_name, &starts.runs());
+            let checked = check(&starts, &settings, &budget, &store.cases, &|it| make(it));
+            (store, checked)
+        });
         conclusion::conclude(&starts, &settings, store, (ending, coverage), lock.as_ref())
+    }
+}
+
+impl<M: Model> Clone for Conformance<M> {
+    fn clone(&self) -> Self {
+        Self {
+            starts: with_room::<M, _>(|| self.starts.clone()),
+            settings: self.settings.clone(),
+            limits: self.limits,
+            failures: self.failures.clone(),
+            lock: self.lock.clone(),
+        }
     }
 }
 

@@ -75,7 +75,7 @@ impl<'a, M: Model> Runner<'a, M> {
         let in_model = self.broken_at_start(&trace.start);
         if !observed.same(&trace.start) {
             let in_code = self.broken_at_start(&observed);
-            return Err(mismatch(&trace.start, &observed, None, &in_model, in_code));
+            return Err(mismatch(&*trace.start, &observed, None, &in_model, in_code));
         }
         self.forbid(in_model)?;
         for (before, step) in trace.states().zip(&trace.steps) {

@@ -5,6 +5,7 @@ use super::walk::walk;
 use crate::explore::runs::Case;
 use crate::explore::shrinker::Shrinker;
 use crate::model::Model;
+use crate::model::stack::with_room;
 use crate::model::trace::Trace;
 use proptest::prelude::RngExt;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
@@ -34,7 +35,7 @@ impl<M: Model> Strategy for Traces<M> {
         let length = runner.rng().random_range(0..=self.longest);
         // Counts kept across cases would make a saved seed give another trace.
         let mut taken = vec![0; runs.description.info.actions.len()];
-        match walk(&runs, length, &mut taken, runner.rng()) {
+        match with_room::<M, _>(|| walk(&runs, length, &mut taken, runner.rng())) {
             (case, None) => Ok(Box::new(Tree {
                 starts: Rc::clone(&self.starts),
                 shrinker: Shrinker::new(case),
@@ -65,7 +66,7 @@ struct Tree<M: Model> {
 
 impl<M: Model> Tree<M> {
     fn propose(&mut self) -> bool {
-        self.proposed = self.shrinker.propose(&self.starts.runs());
+        self.proposed = with_room::<M, _>(|| self.shrinker.propose(&self.starts.runs()));
         self.proposed.is_some()
     }
 }

@@ -7,6 +7,7 @@ use super::symmetry::Symmetry;
 use crate::explore::budget::{Budget, Limits, MAX_INITIAL_STATES};
 use crate::explore::plan::{Plan, Role};
 use crate::model::description::Description;
+use crate::model::stack::{boxed, once, run_check, with_room};
 use crate::model::{Model, Verdict};
 use crate::run::console;
 use crate::run::env;
@@ -23,7 +24,7 @@ use std::time::Duration;
 /// It is short for `Checker::new(start).run()` followed by [`Report::assert_holds`].
 #[track_caller]
 pub fn verify<M: Model>(start: M) -> Report<M> {
-    let report = Checker::new(start).run();
+    let report = Checker::from_states(once(boxed!(start))).run();
     report.assert_holds();
     report
 }
@@ -53,7 +54,6 @@ pub fn verify<M: Model>(start: M) -> Report<M> {
 /// assert_eq!((report.verdict(), report.states()), (Verdict::Incomplete, 100));
 /// ```
 #[must_use = "a checker checks nothing until `run` is called"]
-#[derive(Clone)]
 pub struct Checker<M: Model> {
     pub(crate) starts: Vec<M>,
     pub(crate) limits: SetLimits,
@@ -68,12 +68,13 @@ pub struct Checker<M: Model> {
 impl<M: Model> Checker<M> {
     /// A check from one initial state.
     pub fn new(start: M) -> Self {
-        Self::from_states([start])
+        Self::from_states(once(boxed!(start)))
     }
 
     /// A check from several initial states, of which there may be ten million.
     pub fn from_states(starts: impl IntoIterator<Item = M>) -> Self {
-        let starts = starts.into_iter().take(MAX_INITIAL_STATES + 1).collect();
+        let starts =
+            with_room::<M, _>(|| starts.into_iter().take(MAX_INITIAL_STATES + 1).collect());
         let seed =
             env::parsed("MODEL_SEED", "a whole number", |seed| seed.parse().ok()).unwrap_or(0);
         Self {
@@ -193,10 +194,10 @@ impl<M: Model> Checker<M> {
     pub(crate) fn check(&self, description: &Description<M>) -> Report<M> {
         let budget = self.budget(description);
         let plan = self.plan(description, &budget);
-        match &self.strategy {
+        run_check::<M, _>(|| match &self.strategy {
             Some(strategy) => strategy.check(&plan, self.seed),
             None => check_all_states(&plan),
-        }
+        })
     }
 
     /// The lock of this check, with every setting that makes it check less.
@@ -219,6 +220,19 @@ impl<M: Model> Checker<M> {
         let locking =
             self.lock.as_ref().map(|name| Locking { name, is_finished, contents: contents() });
         report.finish(locking)
+    }
+}
+
+impl<M: Model> Clone for Checker<M> {
+    fn clone(&self) -> Self {
+        Self {
+            starts: with_room::<M, _>(|| self.starts.clone()),
+            limits: self.limits,
+            may_be_unused: self.may_be_unused.clone(),
+            lock: self.lock.clone(),
+            strategy: self.strategy.clone(),
+            seed: self.seed,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::wording::{Method, findings};
 use crate::explore::outcome::{Outcome, Summary};
 use crate::explore::plan::Plan;
+use crate::explore::repeat::nothing_shared;
 use crate::model::description::Check;
 use crate::model::trace::{Trace, erased};
 use crate::model::{Model, Verdict};
@@ -23,7 +24,12 @@ report_methods!(Report, may be sampled);
 
 impl<M: Model> Report<M> {
     pub(crate) fn new(plan: &Plan<'_, M>, outcome: Outcome<M>, mut method: Method) -> Self {
-        let (Outcome { summary, traces }, description) = (outcome, plan.description);
+        let (Outcome { mut summary, traces }, description) = (outcome, plan.description);
+        if let Err(flaw) = nothing_shared() {
+            // Any other flaw may be its doing.
+            summary.flaws.clear();
+            summary.add_flaw(flaw);
+        }
         method.shows_start |= plan.starts.len() > 1;
         let refined =
             description.checks.iter().enumerate().filter_map(|(rule, check)| match check {

@@ -9,6 +9,7 @@ mod check;
 use super::exhaustive::{Checker, Report};
 use crate::model::Model;
 use crate::model::description::Description;
+use crate::model::stack::run_check;
 
 impl<M: Model> Checker<M> {
     /// Checks that the invariants are inductive, in place of a search.
@@ -55,7 +56,8 @@ impl<M: Model> Checker<M> {
     pub fn inductive(mut self, candidates: impl IntoIterator<Item = M>) -> Report<M> {
         let description = Description::of_model();
         let budget = self.budget(&description);
-        let report = check::check(&self.plan(&description, &budget), &mut candidates.into_iter());
+        let plan = self.plan(&description, &budget);
+        let report = run_check::<M, _>(|| check::check(&plan, &mut candidates.into_iter()));
         self.strategy = None;
         self.finish(&description, report, |lock| lock.step_by_step("induction"))
     }

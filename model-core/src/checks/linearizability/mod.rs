@@ -19,6 +19,7 @@ pub use {history::History, report::LinearizabilityReport};
 use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
+use crate::model::stack::boxed;
 use crate::report::words::count;
 use crate::run::console;
 use crate::run::finish::Locking;
@@ -42,7 +43,7 @@ impl<M: Model> History<M> {
                 lock_of("history", &description, &start, calls.iter().map(|it| &it.action));
             Locking { name, is_finished: true, contents }
         });
-        let finding = Specification::new(&description, start).check(self, &calls);
+        let finding = Specification::new(&description, boxed!(start)).check(self, &calls);
         let scope = Scope {
             threads: lanes(&calls).len(),
             calls: calls.len(),
@@ -57,7 +58,7 @@ impl<M: Model> History<M> {
 }
 
 impl<M: Model> Specification<M> {
-    fn new(description: &Description<M>, start: M) -> Self {
+    fn new(description: &Description<M>, start: Box<M>) -> Self {
         let (info, limits) = (description.info.clone(), SetLimits::default().or(Limits::DEFAULT));
         Self { budget: console::budget(&info, limits), info, start }
     }

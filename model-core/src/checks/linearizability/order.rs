@@ -6,12 +6,15 @@
 use super::finding::{Cause, DeadEnd, Failure, Finding, Reason, Refusal};
 use super::history::{History, Operation};
 use crate::explore::budget::{Budget, Stop};
+use crate::explore::repeat::nothing_shared;
 use crate::explore::state_set::StateSet;
 use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::panics::Panic;
+use crate::model::stack::run_check;
 use crate::model::steps::{Attempt, Step, Unlisted, attempt, is_candidate};
 use crate::model::trace::{Trace, returned_value};
+use crate::report::flaws::flaw_problem;
 use crate::report::limits::{adjustable, stop_problem};
 use crate::report::problem::Problem;
 use crate::state::Codec;
@@ -22,7 +25,7 @@ use std::sync::Arc;
 /// The model, as what calls are held to.
 pub(crate) struct Specification<M: Model> {
     pub info: Arc<ModelInfo>,
-    pub start: M,
+    pub start: Box<M>,
     /// Each history has its time to itself.
     pub budget: Budget,
 }
@@ -56,7 +59,11 @@ impl<M: Model> Specification<M> {
 
     pub(super) fn find_order(&self, operations: &[Operation<M>]) -> Answer<M> {
         let search = Search { specification: self, lanes: lanes(operations), links: Vec::new() };
-        search.run().unwrap_or_else(|stop| Answer::Undecided(stopped(stop)))
+        run_check::<M, _>(|| {
+            let answer = search.run().unwrap_or_else(|stop| Answer::Undecided(stopped(stop)));
+            let invalid = |flaw| Answer::Undecided(flaw_problem(&self.info, &flaw));
+            nothing_shared().map_or_else(invalid, |()| answer)
+        })
     }
 }
 
@@ -128,7 +135,7 @@ impl<'a, M: Model> Search<'a, M> {
         let Specification { start, budget, .. } = self.specification;
         let to_explain = self.calls().filter(|call| call.ended.is_some()).count();
         let placed = vec![0; self.lanes.len()];
-        let mut best = Node { link: None, placed, explained: 0, state: start.clone(), memory: 0 };
+        let mut best = Node { link: None, placed, explained: 0, state: M::clone(start), memory: 0 };
         let mut stack = vec![best.clone()];
         let (mut seen, mut budget, mut was_refused) =
             (StateSet::default(), budget.restarted(), false);
@@ -236,7 +243,7 @@ impl<'a, M: Model> Search<'a, M> {
         let links = std::iter::successors(node.link, |&link| self.links[link].0);
         let lanes: Vec<_> = links.map(|link| self.links[link].1).collect();
         let Specification { info, start, .. } = self.specification;
-        let mut order = Trace::new(Arc::clone(info), start.clone());
+        let mut order = Trace::new(Arc::clone(info), M::clone(start));
         let mut placed = vec![0; self.lanes.len()];
         for lane in lanes.into_iter().rev() {
             // Only a model that gives two results from one state fails here.
@@ -298,7 +305,8 @@ mod tests {
         (1..=10).for_each(|thread| history.begin(thread, TallyAction::Add));
         history.record(0, TallyAction::Add, || TallyOutput::Add(0));
         let verdict = |limits| {
-            let (info, start) = (Description::<Tally>::of_model().info, Tally { count: 0 });
+            let (info, start) =
+                (Description::<Tally>::of_model().info, Box::new(Tally { count: 0 }));
             let budget = console::budget(&info, limits);
             match (Specification { info, start, budget }).check(&history, &history.operations()) {
                 Finding::Undecided(problem) => problem.verdict,

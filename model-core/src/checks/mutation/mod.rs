@@ -10,6 +10,7 @@ mod wording;
 
 use super::exhaustive::{Checker, Report};
 use crate::model::description::Description;
+use crate::model::stack::with_room;
 use crate::model::trace::{AnyTrace, Trace};
 use crate::model::{Model, Verdict};
 use crate::report::findings::Findings;
@@ -69,7 +70,7 @@ impl<M: Model> Checker<M> {
         let (mut findings, mut traces) = (unmutated.findings.clone(), Vec::new());
         findings.rows.iter_mut().for_each(|row| row.is_named = row.source.is_some());
         let tried = match unmutated.verdict() {
-            Verdict::Holds => check::mutate(&self),
+            Verdict::Holds => with_room::<M, _>(|| check::mutate(&self)),
             verdict => Err(NotTried::Unmutated(verdict)),
         };
         let (results, witnesses) = match tried {

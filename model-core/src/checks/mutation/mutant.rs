@@ -15,6 +15,8 @@ use crate::state::Codec;
 use crate::state::decoder::Decoder;
 use crate::state::fields::{ALL_FIELDS, FieldSet, Loader, Patch};
 use crate::state::ids::Renaming;
+use crate::state::shape::Survey;
+use crate::state::sharing::unshared;
 use crate::state::value::Value;
 use crate::state::writer::Writer;
 use std::cell::{Cell, RefCell};
@@ -68,7 +70,7 @@ impl<M: Model> Model for Mutant<M> {
         let (kind, state) = (action.variant_index(), &mut self.0);
         match CHANGE.get() {
             Change::Undone { action: undone, field } if undone == kind => {
-                let before = state.clone();
+                let before = unshared(state);
                 let output = apply_copy(state, action);
                 state.restore_fields(&before, 1 << field);
                 output
@@ -77,7 +79,7 @@ impl<M: Model> Model for Mutant<M> {
             change => {
                 // It stays set if the step panics, as no step of the original does.
                 DIFFERS.set(true);
-                let mut original = state.clone();
+                let mut original = unshared(state);
                 let output = apply_copy(state, action);
                 if change == Change::Nothing {
                     let fields = state.changed_fields(&original, ALL_FIELDS);
@@ -176,7 +178,7 @@ impl<M: Model> Trace<Mutant<M>> {
             |Step { action, output, next }: Step<Mutant<M>>| Step { action, output, next: next.0 };
         Trace {
             info: self.info.clone(),
-            start: self.start.0.clone(),
+            start: Box::new(self.start.0.clone()),
             steps: self.steps.iter().cloned().map(step).collect(),
             panicking_step: self.panicking_step.clone(),
             loop_start: self.loop_start,
@@ -206,6 +208,10 @@ impl<M: Codec> Codec for Mutant<M> {
 
     fn restore(&mut self, from: &Self) {
         self.0.restore(&from.0);
+    }
+
+    fn survey(survey: &mut Survey) {
+        survey.part::<M>();
     }
 
     fn to_value(&self) -> Value {

@@ -16,6 +16,7 @@ use crate::explore::budget::{Budget, Limits};
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
+use crate::model::stack::{run_check, with_room};
 use crate::report::words::list;
 use crate::run::console;
 use chart::{dot, draw, mermaid};
@@ -47,7 +48,7 @@ impl<M: Model> Checker<M> {
         }
         let description = Description::of_model();
         let budget = console::budget(&description.info, limits);
-        let report = check_all_states(&self.plan(&description, &budget));
+        let report = run_check::<M, _>(|| check_all_states(&self.plan(&description, &budget)));
         Graph::new(&self, &description, &report, budget.restarted())
     }
 }
@@ -97,9 +98,12 @@ impl Graph {
         report: &Report<M>,
         budget: Budget,
     ) -> Self {
-        let mut machine = Typed::new(description, &checker.starts, &report.traces);
+        let survey = with_room::<M, _>(|| {
+            let mut machine = Typed::new(description, &checker.starts, &report.traces);
+            walk::survey(&mut machine, &report.summary, &report.findings, budget)
+        });
         Self {
-            survey: Arc::new(walk::survey(&mut machine, &report.summary, &report.findings, budget)),
+            survey: Arc::new(survey),
             report: report.to_string().into(),
             view: description.info.rules_of(RuleKind::View).first().map(|_| 0),
         }

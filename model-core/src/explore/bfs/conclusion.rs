@@ -21,6 +21,7 @@ pub(super) fn conclude<M: Model>(
     roots: Vec<usize>,
     outcome: &mut Outcome<M>,
 ) -> Space {
+    engine.check_opaque_values();
     if !matches!(engine.frontier.stop, Some(Stop::Time(_) | Stop::Flaw)) {
         engine.repeat_first_steps();
     }

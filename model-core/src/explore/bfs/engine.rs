@@ -6,9 +6,12 @@ use crate::explore::budget::Stop;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Flaw, Subject};
 use crate::explore::plan::{CanonicalCode, Plan, Role};
-use crate::explore::repeat::{REPEATS, next_sample, repeat_step, why_unrepeatable};
+use crate::explore::repeat::{
+    REPEATS, differing_fields, next_sample, nothing_shared, repeat_step, why_unrepeatable,
+};
 use crate::explore::state_set::{blame, code_of};
 use crate::model::activity::{self, Activity};
+use crate::model::aliasing::{self, Unchanged};
 use crate::model::cases::Numbering;
 use crate::model::info::ModelInfo;
 use crate::model::interrupt::Interrupt;
@@ -17,6 +20,7 @@ use crate::model::{Model, StepSink, panics};
 use crate::state::Codec;
 use crate::state::encoder::Encoder;
 use crate::state::fields::{ALL_FIELDS, Cursor, FieldSet};
+use crate::state::sharing::changed_in_tables;
 use crate::state::writer::is_small;
 use std::sync::Arc;
 
@@ -37,6 +41,8 @@ pub(super) struct Engine<'a, M: Model> {
     /// Equal to the state being expanded, except during a step.
     scratch: M,
     cursor: Cursor,
+    /// Whether every step needs more than storing.
+    is_always_slow: bool,
     symmetry: Option<CanonicalCode<M>>,
     pub tallies: Vec<Tally>,
     /// Steps taken from the state being expanded.
@@ -59,7 +65,10 @@ impl<'a, M: Model> Engine<'a, M> {
             judge.ledger.number_cases(&Numbering::ByOrbit);
         }
         let repeat_at = if plan.role == Role::Variant { u64::MAX } else { 0 };
-        let slow_from = if judge.watches_steps() { 0 } else { repeat_at };
+        let cursor = Cursor::new::<M>();
+        let is_always_slow =
+            judge.watches_steps() || plan.symmetry.is_some() || cursor.has_counted_pointer;
+        let slow_from = if is_always_slow { 0 } else { repeat_at };
         Self {
             info,
             frontier: Frontier::new(plan.budget.continued()),
@@ -67,7 +76,8 @@ impl<'a, M: Model> Engine<'a, M> {
             failures: Earliest::default(),
             encoder: Encoder::default(),
             scratch,
-            cursor: Cursor::new(),
+            cursor,
+            is_always_slow,
             symmetry: plan.symmetry,
             first_enabled: Vec::new(),
             tallies: vec![Tally { taken: 0, slow_from, repeat_at }; info.actions.len()],
@@ -100,6 +110,7 @@ impl<'a, M: Model> Engine<'a, M> {
             self.frontier.halt(stop);
             return false;
         }
+        aliasing::note_pointers(start);
         let is_inside = self.judge.check_start(start);
         self.note_failures(|_, _| Place::Start(position));
         is_inside
@@ -136,9 +147,9 @@ impl<'a, M: Model> Engine<'a, M> {
     /// Checks and expands the state that was loaded last.
     #[inline]
     pub fn expand(&mut self, state: &M) {
-        self.check_state(state);
         let is_recounted = self.frontier.parent as u64 >= self.recount_at;
-        let before = if is_recounted { Some(self.tallies.clone()) } else { None };
+        let before = if is_recounted { Some(self.before_recount(state)) } else { None };
+        self.check_state(state);
         self.steps = 0;
         if panics::catch(|| M::take_steps(state, self)).is_err() {
             return self.expand_past_panic(state);
@@ -150,9 +161,15 @@ impl<'a, M: Model> Engine<'a, M> {
             self.judge.check_stuck(state);
             self.note_failures(|state, depth| Place::State { state, depth });
         }
-        if let Some(before) = before {
-            self.recount(&before);
+        if let Some((tallies, unchanged)) = before {
+            drop(unchanged);
+            self.recount(&tallies);
         }
+    }
+
+    #[cold]
+    fn before_recount<'s>(&self, state: &'s M) -> (Vec<Tally>, Option<Unchanged<'s, M>>) {
+        (self.tallies.clone(), Unchanged::new(state))
     }
 
     /// Goes through the state's steps one by one, to see which panics and to take the rest.
@@ -192,6 +209,9 @@ impl<'a, M: Model> Engine<'a, M> {
     #[cold]
     fn recount(&mut self, before: &[Tally]) {
         self.recount_at = next_sample(self.frontier.parent as u64);
+        if let Err(flaw) = nothing_shared() {
+            return self.distrust(flaw);
+        }
         let state = self.fresh_state();
         let mut counts: Vec<u64> = before.iter().map(|tally| tally.taken).collect();
         let mut count = |action: M::Action| {
@@ -227,19 +247,26 @@ impl<'a, M: Model> Engine<'a, M> {
         action: M::Action,
         output: M::Output,
     ) {
+        self.judge_and_store(state, written, action, output);
+        self.cursor.unshare(&mut self.scratch, &self.encoder.tables);
+    }
+
+    #[inline(always)]
+    fn judge_and_store(
+        &mut self,
+        state: &M,
+        written: FieldSet,
+        action: M::Action,
+        output: M::Output,
+    ) {
         let tally = &mut self.tallies[action.variant_index()];
         let (is_first, is_repeated) = (tally.repeat_at == 0, tally.taken >= tally.repeat_at);
         if is_repeated {
             tally.repeat_at = next_sample(tally.taken);
-            let is_always_slow = self.judge.watches_steps() || self.symmetry.is_some();
-            tally.slow_from = if is_always_slow { 0 } else { tally.repeat_at };
-            // A state past the limits is not safe to copy or to show.
-            if self.encoder.code_of(&self.scratch).is_err() {
+            tally.slow_from = if self.is_always_slow { 0 } else { tally.repeat_at };
+            if !self.check_step(state, written, &action, &output, is_first) {
                 return self.refuse_scratch(state);
             }
-            let step =
-                Step { action: action.clone(), output: output.clone(), next: self.scratch.clone() };
-            self.repeat(step, is_first);
         }
         let changed = self.scratch.changed_fields(state, written);
         self.judge.check_transition((state, &action, &output, &self.scratch), changed != 0);
@@ -259,6 +286,54 @@ impl<'a, M: Model> Engine<'a, M> {
         }
     }
 
+    /// Holds the step that the scratch state has taken to a plain one, unless it is past the limits,
+    /// where a state is not safe to copy or to show.
+    #[cold]
+    fn check_step(
+        &mut self,
+        state: &M,
+        written: FieldSet,
+        action: &M::Action,
+        output: &M::Output,
+        is_first: bool,
+    ) -> bool {
+        let Ok(whole) = self.encoder.code_of(&self.scratch).map(<[u64]>::to_vec) else {
+            return false;
+        };
+        let step =
+            Step { action: action.clone(), output: output.clone(), next: self.scratch.clone() };
+        if let Some(fields) = self.missed_fields(state, written, &step.next, &whole) {
+            self.distrust(Flaw::MissedWrite { call: self.info.call(action), fields });
+        }
+        self.scratch.restore(&step.next);
+        self.repeat(step, is_first);
+        true
+    }
+
+    /// Where the shortcuts go wrong: patching the code must give the `whole` code of `next`, and
+    /// undoing the step on the scratch state must give `state`.
+    fn missed_fields(
+        &mut self,
+        state: &M,
+        written: FieldSet,
+        next: &M,
+        whole: &[u64],
+    ) -> Option<Vec<String>> {
+        let short = self.cursor.short_code(&self.scratch, written).map(|word| vec![word]);
+        let patched = self.cursor.commit(&mut self.scratch, state, written, &mut self.encoder);
+        let patched = patched.and_then(Result::ok).map(<[u64]>::to_vec);
+        let is_whole = |code: &[u64]| code == whole || code == [0] && whole.is_empty();
+        if !self.scratch.same(state) {
+            Some(differing_fields(state, &self.scratch))
+        } else if patched.map_or(next.same(state), |code| is_whole(&code))
+            && short.is_none_or(|code| is_whole(&code))
+        {
+            None
+        } else {
+            Some(differing_fields(state, next))
+        }
+    }
+
     #[cold]
     fn repeat(&mut self, step: Step<M>, is_first: bool) {
         for _ in 0..if is_first { REPEATS } else { 1 } {
@@ -273,6 +348,11 @@ impl<'a, M: Model> Engine<'a, M> {
             self.first_enabled.push(self.frontier.parent);
             self.first_steps.push((self.fresh_state(), step));
         }
+    }
+
+    /// Every stored opaque value is looked at, since a step that changes one may not be a sample.
+    pub fn check_opaque_values(&self) {
+        aliasing::note_storage(changed_in_tables::<M>(&self.encoder.tables));
     }
 
     pub fn repeat_first_steps(&mut self) {
@@ -331,7 +411,7 @@ impl<'a, M: Model> Engine<'a, M> {
     /// Part of the step may be undone already, so it is taken again.
     #[cold]
     fn refuse_step(&mut self, state: &M, action: &M::Action) {
-        self.scratch = state.clone();
+        self.scratch = self.fresh_state();
         self.scratch.apply(action);
         self.refuse_scratch(state);
     }

@@ -4,6 +4,7 @@ use super::{FIELD_SLOTS, FieldSet, ItemOffsets, Layout, Loader, Patch, slots_of}
 use crate::state::Codec;
 use crate::state::decoder::Decoder;
 use crate::state::encoder::{Encoder, Excess};
+use crate::state::shape::Shape;
 use crate::state::tables::Tables;
 use crate::state::writer::{WORD_BITS, Word, window};
 
@@ -14,14 +15,16 @@ pub(crate) struct Cursor {
     previous: Box<Layout>,
     /// For each field. One that is not decoded again keeps its offsets.
     offsets: Vec<ItemOffsets>,
+    pub has_counted_pointer: bool,
 }
 
 impl Cursor {
-    pub fn new() -> Self {
+    pub fn new<T: Codec>() -> Self {
         Self {
             layout: Box::new(Layout::empty()),
             previous: Box::new(Layout::empty()),
             offsets: vec![ItemOffsets::new(); FIELD_SLOTS],
+            has_counted_pointer: Shape::of::<T>().has_counted_pointer,
         }
     }
 
@@ -51,6 +54,20 @@ impl Cursor {
         layout.first_word = window(&layout.words, 0);
         (layout.len, layout.is_loaded) = (len, true);
         layout.first_seal = self.previous.first_seal + const { slots_of::<T>() as u64 };
+        self.unshare(copy, tables);
+    }
+
+    /// Gives a copy of the loaded state `Rc`s of its own, as a step needs. Restoring shares them.
+    #[inline(always)]
+    pub fn unshare<T: Codec>(&self, copy: &mut T, tables: &Tables) {
+        if const { std::mem::needs_drop::<T>() } && self.has_counted_pointer {
+            self.decode_into(copy, tables);
+        }
+    }
+
+    #[cold]
+    fn decode_into<T: Codec>(&self, copy: &mut T, tables: &Tables) {
+        copy.decode_into(&mut Decoder::new(&self.layout.words, tables));
     }
 
     #[inline(always)]

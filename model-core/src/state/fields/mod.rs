@@ -9,6 +9,8 @@ pub use loader::Loader;
 pub use patch::Patch;
 
 use super::Codec;
+use std::marker::PhantomData;
+use std::ops::DerefMut;
 
 /// Bit `i` stands for field `i`. The last bit stands for all fields from the 64th on.
 pub type FieldSet = u64;
@@ -18,7 +20,7 @@ pub(crate) const FIELD_SLOTS: usize = FieldSet::BITS as usize;
 
 /// The fields that code may change, given the `names` that it uses after `self.`.
 ///
-/// A name that is no field is reached through `DerefMut`, which could change any.
+/// A name that is no field could change any.
 pub const fn fields_named(fields: &[&str], names: &[&str]) -> FieldSet {
     let mut set = 0;
     let mut n = 0;
@@ -35,6 +37,21 @@ pub const fn fields_named(fields: &[&str], names: &[&str]) -> FieldSet {
     }
     set
 }
+
+/// `FIELDS` are those that `self.name` may change besides `name`: all if `T` is `DerefMut`, since
+/// the compiler goes on to its target where the field of that name is private.
+pub struct ThroughDerefMut<T>(PhantomData<T>);
+
+impl<T: DerefMut> ThroughDerefMut<T> {
+    pub const FIELDS: FieldSet = ALL_FIELDS;
+}
+
+/// A trait's constant is used only where the type's own does not apply.
+pub trait WithoutDerefMut {
+    const FIELDS: FieldSet = 0;
+}
+
+impl<T> WithoutDerefMut for ThroughDerefMut<T> {}
 
 const fn is_same_text(a: &str, b: &str) -> bool {
     let (a, b) = (a.as_bytes(), b.as_bytes());

@@ -2,11 +2,10 @@
 
 use super::enums::Enums;
 use super::{label, loops};
-use crate::guards::Guarded;
-use crate::model::ast::{Action, Method, Model};
+use crate::model::ast::{Action, Model};
 use crate::model::{receiver, writes};
 use crate::tokens::{local, option, source};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn info(model: &Model, action: &Action) -> TokenStream {
@@ -32,7 +31,7 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let action_type = &enums.action;
 
     let mut_methods = receiver::methods_on_mut_self(&model.item.items);
-    let guard_method = guard_method(&guard, method, &action.body, &mut_methods);
+    let guard_method = super::guard::method(&guard, model, action, &action.body, &mut_methods);
     let may_break = quote!(if #listing.interrupt.must_stop() { return #private::Flow::Break(()); });
     let offer_all =
         loops::for_each(model, method, Some(&listing), &may_break, quote!(#sink(#value)?;));
@@ -40,7 +39,11 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let written = match writes::fields_named(action, &model.item) {
         Some(fields) => {
             let fields = fields.iter();
-            quote!(const { #private::fields_named(<Self as #private::Codec>::FIELD_NAMES, &[#(#fields),*]) })
+            quote!(const {
+                use #private::WithoutDerefMut as _;
+                #private::fields_named(<Self as #private::Codec>::FIELD_NAMES, &[#(#fields),*])
+                    | <#private::ThroughDerefMut<Self>>::FIELDS
+            })
         }
         None => quote!(#private::ALL_FIELDS),
     };
@@ -75,28 +78,6 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
             #take_all
         }
     })
-}
-
-/// A method that gives the position of the first guard in `body` that is not met.
-pub fn guard_method(
-    name: &Ident,
-    method: &Method,
-    body: &Guarded,
-    mut_methods: &[Ident],
-) -> TokenStream {
-    let (this, names, types) =
-        (method.self_token, method.parameter_names(), method.parameter_types());
-    let prefix = body.standalone_prefix(
-        &names,
-        |position, _| quote!(return ::core::option::Option::Some(#position)),
-    );
-    let prefix = receiver::read_only(this, prefix, mut_methods);
-    quote! {
-        fn #name(&#this, #(mut #names: #types),*) -> ::core::option::Option<usize> {
-            #prefix
-            ::core::option::Option::None
-        }
-    }
 }
 
 pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {

@@ -4,6 +4,7 @@ mod actions;
 pub(super) mod digests;
 mod driver;
 mod enums;
+mod guard;
 mod loops;
 mod mutants;
 mod rules;

@@ -11,6 +11,7 @@ use super::wording::Scope;
 use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
+use crate::model::stack::boxed;
 use crate::report::words::list;
 use crate::run::console;
 use crate::run::finish::Locking;
@@ -58,7 +59,7 @@ use std::time::Duration;
 #[must_use = "nothing is checked until `run` is called"]
 #[derive(Clone)]
 pub struct Linearizability<M: Model> {
-    start: M,
+    start: Box<M>,
     threads: Vec<Vec<M::Action>>,
     afterwards: Vec<M::Action>,
     settings: Settings,
@@ -74,7 +75,7 @@ impl<M: Model> Linearizability<M> {
             may_be_uninterrupted: Vec::new(),
             only_schedule: None,
         };
-        let limits = SetLimits::default();
+        let (start, limits) = (boxed!(start), SetLimits::default());
         Self { start, threads: Vec::new(), afterwards: Vec::new(), settings, limits, lock: None }
     }
 
@@ -174,7 +175,7 @@ impl<M: Model> Linearizability<M> {
     fn lock_of(&self, description: &Description<M>) -> Lock {
         let (info, calls) =
             (&description.info, self.threads.iter().flatten().chain(&self.afterwards));
-        let mut lock = lock_of("linearizability", description, &self.start, calls.clone())
+        let mut lock = lock_of("linearizability", description, &*self.start, calls.clone())
             .with_all(Key::Search, self.settings.only_schedule.as_ref().map(|_| "sampled"))
             .with_effort("threads", self.threads.iter().filter(|it| !it.is_empty()).count() as u64)
             .with_effort("calls", calls.count() as u64);

@@ -8,8 +8,10 @@ mod rewrite;
 mod shapes;
 mod sites;
 
+pub(super) use shapes::local_types;
+
 use super::enums::Enums;
-use super::{actions, allow_lints, model_generics};
+use super::{allow_lints, guard, model_generics};
 use crate::attributes::allow_mutation;
 use crate::guards::{Guarded, Line};
 use crate::model::ast::{Action, Model};
@@ -67,16 +69,24 @@ pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
     let (parameters, _, bounds) = generics.split_for_impl();
     let (self_ty, allow, users) =
         (&model.item.self_ty, allow_lints(), allowed_lints(&model.item.attrs));
+    let in_copies = allow_in_copies();
     let copies = quote! {
         #allow
         #(#users)*
+        #in_copies
+        impl #parameters #self_ty #bounds { #(#copies)* }
+    };
+    Mutants { copies, trait_items: trait_items(model, enums, &methods, &sites) }
+}
+
+/// For a copy of a whole body.
+pub(super) fn allow_in_copies() -> TokenStream {
+    quote! {
         #[allow(
             warnings, unused_comparisons, unfulfilled_lint_expectations, static_mut_refs,
             unconditional_panic, arithmetic_overflow, clippy::restriction
         )]
-        impl #parameters #self_ty #bounds { #(#copies)* }
-    };
-    Mutants { copies, trait_items: trait_items(model, enums, &methods, &sites) }
+    }
 }
 
 fn action_of<'a>(model: &'a Model, method: &ImplItemFn) -> Option<&'a Action> {
@@ -102,7 +112,7 @@ fn copy_name(method: &Ident) -> Ident {
 }
 
 /// The user's `#[allow]`s and `#[expect]`s, all as the former.
-fn allowed_lints(attributes: &[Attribute]) -> Vec<Attribute> {
+pub(super) fn allowed_lints(attributes: &[Attribute]) -> Vec<Attribute> {
     let as_allow = |attribute: &Attribute| match &attribute.meta {
         Meta::List(list) if list.path.is_ident("allow") || list.path.is_ident("expect") => {
             let lints = &list.tokens;
@@ -145,7 +155,7 @@ fn copy_action(
 
     let mut mut_methods = receiver::methods_on_mut_self(&model.item.items);
     mut_methods.extend(mut_methods.iter().map(copy_name).collect::<Vec<_>>());
-    let guard = actions::guard_method(&guard_name(action), method, &body, &mut_methods);
+    let guard = guard::method(&guard_name(action), model, action, &body, &mut_methods);
     let prefix = body.prefix_with(|_, guard| method.panic_at(guard, &private));
     let prefix = receiver::with_shared_calls(prefix, &mut_methods);
     let statements = [Stmt::Item(syn::Item::Verbatim(prefix))].into_iter().chain(body.rest);

@@ -6,7 +6,7 @@ use super::copy_name;
 use super::printer::{print, print_tokens};
 use super::shapes::{self, Access};
 use super::sites::Sites;
-use crate::guards::{Guard, Line};
+use crate::guards::Guard;
 use crate::model::ast::Model;
 use crate::syntax::{ends_with, impl_header};
 use crate::tokens::{is_punct, local, mentions, with_stream};
@@ -42,11 +42,8 @@ impl<'a, 's> Rewriter<'a, 's> {
         sites: &'s mut Sites,
     ) -> Self {
         let private = model.private();
-        let prefix = super::action_of(model, method).into_iter().flat_map(|it| &it.body.prefix);
-        let prefix = prefix.filter_map(|line| match line {
-            Line::Other(statement) => Some((**statement).clone()),
-            Line::Guard(_) => None,
-        });
+        let action = super::action_of(model, method);
+        let prefix = action.into_iter().flat_map(|it| it.body.statements_of_prefix());
         Self {
             runtime: quote!(#private::mutants),
             method: method.sig.ident.unraw().to_string(),
