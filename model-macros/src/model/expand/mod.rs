@@ -14,7 +14,7 @@ use crate::derive::bounds;
 use crate::tokens::source;
 use enums::Enums;
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
@@ -32,6 +32,11 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
     let action_infos = model.actions.iter().map(|action| actions::info(model, action));
     let rule_entries = model.rules.iter().map(|rule| rules::entry(model, rule));
     let driver = driver::definitions(model, &enums, name);
+    // A macro cannot see another block. Two clash in this name first, so the error says the cure.
+    let only_block = format_ident!(
+        "{name}_takes_one_model_block__move_all_marked_methods_into_it",
+        span = name.span()
+    );
     let name = name.unraw().to_string();
 
     let generics = model_generics(model);
@@ -43,6 +48,8 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
     let allow = allow_lints();
     quote! {
         #item
+        #[allow(dead_code, non_upper_case_globals)]
+        const #only_block: () = ();
         #definitions
         #driver
         #is_state
