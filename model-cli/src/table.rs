@@ -2,6 +2,7 @@
 
 use crate::audit::{Audit, Finding, Status, users_of};
 use model_core::__cli::{Lock, Receipt, label, printable, severity};
+use model_core::Verdict;
 use std::collections::HashSet;
 
 type Row = [String; 5];
@@ -51,8 +52,10 @@ fn rows_of(receipt: &Receipt, check: &str) -> Vec<Row> {
     for rule in &receipt.rules {
         let note = rule.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
         let (sentence, source) = (rule.sentence.clone() + &note, rule.source.as_deref());
+        let is_unchecked = rule.compared == Some(false)
+            && matches!(rule.verdict, Verdict::Holds | Verdict::Sampled);
         let cells = [
-            label(rule.verdict).0,
+            if is_unchecked { "unchecked" } else { label(rule.verdict).0 },
             check,
             &rule.name,
             &sentence,
@@ -98,6 +101,12 @@ mod tests {
             "holds    shop  sum       Sums\\nagree (by lean)                  a.rs:1",
         ];
         assert_eq!(table("sampled", rules), expected);
+    }
+
+    #[test]
+    fn a_rule_that_the_code_could_not_break_does_not_read_as_holding() {
+        let rule = json!({ "name": "safe", "sentence": "", "verdict": "holds", "compared": false });
+        assert_eq!(table("holds", json!([rule])), ["unchecked  shop  safe    a.rs:1"]);
     }
 
     #[test]

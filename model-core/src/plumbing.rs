@@ -5,7 +5,7 @@ pub use crate::model::call::display_action;
 pub use crate::model::cases::{Cases, Instances, Probe};
 pub use crate::model::code::Code;
 pub use crate::model::description::{Check, assemble, with_code};
-pub use crate::model::info::{ActionInfo, Fairness, Guard, Label, RuleInfo, RuleKind};
+pub use crate::model::info::{ActionInfo, Fairness, Guard, Label, Reads, RuleInfo, RuleKind};
 pub use crate::model::listing::{Domain, Listing, NarrowNothing, NarrowRange};
 pub use crate::model::refinement::refinement;
 pub use crate::model::source::Source;

@@ -54,7 +54,9 @@ fn processor_time() -> Duration {
     let line = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
     let fields = line.rsplit_once(')').unwrap().1.split_whitespace();
     // In the user's code and in the kernel, in hundredths of a second.
-    Duration::from_millis(10 * fields.skip(11).take(2).map(|it| it.parse::<u64>().unwrap()).sum::<u64>())
+    Duration::from_millis(
+        10 * fields.skip(11).take(2).map(|it| it.parse::<u64>().unwrap()).sum::<u64>(),
+    )
 }
 
 #[test]
@@ -76,7 +78,9 @@ fn every_check_ends_within_twice_its_limits() {
             // Liveness comes after a search that ends.
             let is_endless = wide == Nothing || is_endless && wide != Liveness;
             let (shape, started) = (Shape { wide, large, is_endless }, processor_time());
-            let bytes = allocator::peak_of(|| assert_ne!(check(shape), Verdict::Holds, "{name}, {shape:?}"));
+            let bytes = allocator::peak_of(|| {
+                assert_ne!(check(shape), Verdict::Holds, "{name}, {shape:?}")
+            });
             let time = processor_time() - started;
             // A limit is seen at the next tick, and the report takes a moment.
             if time > TIME * 2 + TIME / 4 || bytes > 2 * (MEBIBYTES << 20) {

@@ -49,7 +49,8 @@ pub struct Meter {
 impl Meter {
     pub fn new(shape: Shape, count: u64) -> Self {
         let len = |large, len| if shape.large == large { len } else { 0 };
-        let (vector, page) = (vec![u64::MAX; len(Large::Vector, 4_000)], vec![0; len(Large::Opaque, 32_000)]);
+        let (vector, page) =
+            (vec![u64::MAX; len(Large::Vector, 4_000)], vec![0; len(Large::Opaque, 32_000)]);
         let mut meter = Self { shape, count: 0, owner: Node(0), vector, page };
         meter.set(count);
         meter

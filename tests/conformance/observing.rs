@@ -53,11 +53,9 @@ fn the_report_says_which_fields_were_compared() {
 
 #[test]
 fn a_driver_that_shows_no_effect_of_a_step_is_invalid() {
-    let shows: [fn(&Board, &mut Board); 4] = [
+    let shows: [fn(&Board, &mut Board); 3] = [
         |_, _| {},
         |real, state| state.label = real.label,
-        // From the model's own state, and not from the code.
-        |_, state| state.lit = state.log.iter().copied().collect(),
         |real, state| {
             if real.log.is_empty() {
                 *state = real.clone();
@@ -114,6 +112,106 @@ fn an_observe_that_reads_the_state_is_blamed_and_the_code_is_not() {
     let indexes = showing(|real, state| state.log[..real.log.len()].copy_from_slice(&real.log));
     assert_eq!(indexes.verdict(), Verdict::Invalid);
     assert_says(&indexes, "`observe` depends on what `state` held");
+}
+
+#[test]
+fn a_field_that_is_worked_out_from_the_models_state_is_invalid() {
+    let shows: [fn(&Board, &mut Board); 2] = [
+        |_, state| state.lit = state.log.iter().copied().collect(),
+        |real, state| {
+            (state.lights, state.lit) = (real.lights, state.log.iter().copied().collect())
+        },
+    ];
+    for show in shows {
+        let report = showing(show);
+        assert_eq!(report.verdict(), Verdict::Invalid, "{report}");
+        assert_says(&report, "What it leaves in `lit` depends on what `log` held.");
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, State)]
+enum Stage {
+    #[default]
+    New,
+    Paid,
+    Sent,
+}
+
+#[model]
+#[derive(Default)]
+struct Order {
+    #[constant]
+    shelves: u8,
+    is_open: bool,
+    stage: Stage,
+    jobs: u8,
+    errors: u8,
+    debt: i32,
+    stock: Map<u8, u8>,
+    log: Vec<bool>,
+}
+
+#[model]
+impl Order {
+    #[action]
+    fn advance(&mut self) {
+        require!(self.stage != Stage::Sent);
+        self.stage = if self.stage == Stage::New { Stage::Paid } else { Stage::Sent };
+        (self.is_open, self.jobs, self.debt) = (true, 1, self.debt - 500);
+        self.stock.insert(0, 1);
+        self.log.push(true);
+    }
+}
+
+struct Till(Order, fn(&Order, &mut Order));
+
+impl OrderDriver for Till {
+    fn advance(&mut self) {
+        self.0.advance();
+    }
+
+    fn observe(&mut self, state: &mut Order) {
+        (self.1)(&self.0, state);
+        state.is_open = self.0.is_open;
+    }
+}
+
+fn ordering(show: fn(&Order, &mut Order)) -> ConformanceReport<Order> {
+    let start = Order { shelves: 2, stock: [(0, 0), (1, 0)].into(), ..Order::default() };
+    check(start).run(|start| Till(start.clone(), show))
+}
+
+#[test]
+fn an_observe_that_lets_the_models_value_correct_the_codes_is_invalid() {
+    let blames = |field, show| {
+        let report = ordering(show);
+        assert_eq!(report.verdict(), Verdict::Invalid, "{report}");
+        assert_says(&report, &format!("leaves in `{field}` depends on what `{field}` held."));
+    };
+    blames("stage", |real, state| state.stage = real.stage.min(state.stage));
+    blames("jobs", |real, state| state.jobs = real.jobs.min(state.jobs));
+    blames("errors", |real, state| state.errors = real.errors.max(state.errors.min(1)));
+    blames("log", |real, state| state.log.truncate(real.log.len()));
+    blames("stock", |real, state| _ = state.stock.insert(0, real.stock[&0].min(state.stock[&0])));
+    blames("debt", |real, state| {
+        if real.debt.abs_diff(state.debt) > 1 {
+            state.debt = real.debt;
+        }
+    });
+}
+
+#[test]
+fn an_observe_may_skip_fields_and_look_up_what_never_changes() {
+    let shows: [fn(&Order, &mut Order); 3] = [
+        |real, state| state.jobs = if real.jobs == 0 { 0 } else { state.jobs },
+        |real, state| state.stock.iter_mut().for_each(|(key, count)| *count = real.stock[key]),
+        |real, state| {
+            for shelf in 0..state.shelves {
+                *state.stock.get_mut(&shelf).unwrap() = real.stock[&shelf];
+            }
+        },
+    ];
+    shows.into_iter().for_each(|show| ordering(show).assert_holds());
 }
 
 #[model]

@@ -158,3 +158,66 @@ fn the_last_search_finds_a_shortcut_that_no_removal_can() {
         assert!(!report.to_string().contains("A shorter run"));
     }
 }
+
+/// Files are known by their position, and deleting one moves up those after it.
+#[model]
+struct Files {
+    sizes: Vec<u8>,
+}
+
+#[model]
+impl Files {
+    #[action(size in 0..8)]
+    fn create(&mut self, size: u8) {
+        self.sizes.push(size);
+    }
+
+    #[action(size in 0..8, file in 0..self.sizes.len())]
+    fn resize(&mut self, size: u8, file: usize) {
+        self.sizes[file] = size;
+    }
+
+    #[action(index in 0..50)]
+    fn stat(&mut self, index: usize) -> u8 {
+        require!(index < self.sizes.len());
+        self.sizes[index]
+    }
+
+    #[action(file in 0..self.sizes.len())]
+    fn delete(&mut self, file: usize) {
+        self.sizes.remove(file);
+    }
+}
+
+/// Loses the third resize of a file that began with size 7. Has each file's sizes so far.
+struct Disk(Vec<Vec<u8>>);
+
+impl FilesDriver for Disk {
+    fn create(&mut self, size: u8) {
+        self.0.push(vec![size]);
+    }
+
+    fn resize(&mut self, size: u8, file: usize) {
+        let size = if let [7, _, last] = self.0[file][..] { last } else { size };
+        self.0[file].push(size);
+    }
+
+    fn stat(&mut self, index: usize) -> u8 {
+        *self.0[index].last().unwrap()
+    }
+
+    fn delete(&mut self, file: usize) {
+        self.0.remove(file);
+    }
+
+    fn observe(&mut self, _: &mut Files) {}
+}
+
+#[test]
+fn dropping_what_made_a_handle_renumbers_the_later_ones() {
+    for seed in 3..6 {
+        let check = check(Files { sizes: Vec::new() }).max_steps(0).config(seeded(seed, 2000));
+        let report = check.run(|_| Disk(Vec::new()));
+        assert_eq!(report.assert_breaks("mismatch").len(), 5, "{report}");
+    }
+}

@@ -42,3 +42,25 @@ fn no_initial_state_aborts_the_property() {
     let result = TestRunner::new(seeded(0, 1)).run(&traces, |_| Ok(()));
     assert_says(&result.unwrap_err(), "no initial state");
 }
+
+fn smallest<S: Strategy>(strategy: S, passes: impl Fn(&S::Value) -> bool) -> S::Value {
+    let result = TestRunner::new(seeded(1, 256)).run(&strategy, |value| {
+        prop_assert!(passes(&value));
+        Ok(())
+    });
+    let Err(TestError::Fail(_, value)) = result else { panic!("nothing failed") };
+    value
+}
+
+#[test]
+fn traces_shrink_inside_proptests_combinators() {
+    let traces = || check(Counter::up_to(9)).walk_length(8).traces();
+    let filtered = traces().prop_filter("not empty", |trace| !trace.is_empty());
+    assert_eq!(smallest(filtered, |_| false).len(), 1);
+
+    let (trace, number) = smallest((traces(), 0..1_000_000u32), |(trace, _)| trace.len() < 2);
+    assert_eq!((trace.len(), number), (2, 0));
+
+    let several = smallest(prop::collection::vec(traces(), 3), |all| all[0].len() < 2);
+    assert!(several.iter().map(Trace::len).eq([2, 0, 0]));
+}

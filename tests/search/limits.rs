@@ -240,3 +240,29 @@ fn growth_is_named_in_a_wide_search_and_not_for_a_field_that_has_settled() {
     assert_says(&report, &["`seconds` keeps growing"]);
     assert!(!report.to_string().contains("`heat`"), "{report}");
 }
+
+/// `level` is at most 2, and gets there only in the deepest states that the search reaches.
+#[model]
+#[derive(Default)]
+struct Switches {
+    flags: [bool; 12],
+    level: u8,
+}
+
+#[model]
+impl Switches {
+    #[action(i in 0..12)]
+    fn flip(&mut self, i: usize) {
+        self.flags[i] = !self.flags[i];
+        self.level = (self.flags.iter().filter(|&&flag| flag).count() as u8 / 2).min(2);
+    }
+}
+
+#[test]
+fn a_number_that_rose_once_or_twice_is_not_said_to_keep_growing() {
+    for states in [50, 500, 1500] {
+        let report = Checker::new(Switches::default()).max_states(states).run();
+        assert_eq!(report.verdict(), Verdict::Incomplete);
+        assert!(!report.to_string().contains("keeps growing"), "{report}");
+    }
+}

@@ -2,6 +2,8 @@
 
 use super::{assert_replays, assert_says};
 use model_core::prelude::*;
+use std::cell::Cell;
+use std::time::Duration;
 
 #[model]
 struct Cycle {
@@ -284,4 +286,41 @@ fn a_panic_in_a_fairness_method_is_named_as_what_leaves_a_rule_open() {
     assert_eq!(report.assert_breaks("panic").len(), 0);
     assert_eq!(report.verdict_of("is_closed"), Verdict::Incomplete);
     assert_says(&report, &["`closes` panics", "which runs are fair is unknown"]);
+}
+
+// Counts the steps that are taken once the search is over, and liveness has begun.
+thread_local!(static LATE_STEPS: Cell<Option<u32>> = const { Cell::new(None) });
+
+#[model]
+struct Fan(bool);
+
+#[model]
+impl Fan {
+    #[action(_choice in 0..5000, fair = weak)]
+    fn open(&mut self, _choice: u32) {
+        require!(!self.0);
+        if let Some(steps) = LATE_STEPS.get() {
+            LATE_STEPS.set(Some(steps + 1));
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.0 = true;
+    }
+
+    #[eventually]
+    fn is_open(&self) -> bool {
+        LATE_STEPS.set(LATE_STEPS.get().or(Some(0)));
+        self.0
+    }
+
+    #[terminal]
+    fn is_done(&self) -> bool {
+        self.0
+    }
+}
+
+#[test]
+fn the_time_limit_ends_liveness_among_the_steps_of_one_state() {
+    let report = Checker::new(Fan(false)).max_time(Duration::from_millis(300)).run();
+    assert_eq!(report.verdict_of("is_open"), Verdict::Incomplete);
+    assert!(LATE_STEPS.get() < Some(5000));
 }

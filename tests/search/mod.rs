@@ -1,5 +1,6 @@
 //! What a search must get right, with the faults seen in other checkers among it.
 
+mod advice;
 mod child;
 mod constants;
 mod every_kind;

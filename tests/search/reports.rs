@@ -130,3 +130,27 @@ impl Vault {
 fn an_ambiguous_step_is_an_error() {
     assert_says(&replay(Vault(Secret(0)), &["swap(Vault(***))"]).unwrap_err(), &["ambiguous"]);
 }
+
+#[model]
+struct Accounts([u8; 2]);
+
+#[model]
+impl Accounts {
+    #[action(a in 0..2)]
+    fn pay(&mut self, a: usize) {
+        self.0[a] ^= 1;
+    }
+
+    /// Account {a} stays in {0, 1}
+    #[invariant(a in 0..2)]
+    fn stays_small(&self, a: usize) -> bool {
+        self.0[a] < 2
+    }
+}
+
+#[test]
+fn a_rule_that_holds_names_its_parameters_without_braces() {
+    let report = |first| Checker::new(Accounts([first, 0])).run();
+    assert_says(&report(0), &["Account a stays in {0, 1} (for every a)"]);
+    assert_says(&report(2), &["Account 0 stays in {0, 1}  "]);
+}

@@ -86,3 +86,38 @@ fn in_a_simulation() {
     let text = stderr_of(|| drop(checker("action").simulate(1, 9).run()), "2. ");
     assert_says(&text, &["the action `rest`", STEPS]);
 }
+
+struct Real {
+    step: u8,
+    hangs_in: &'static str,
+}
+
+impl StairsDriver for Real {
+    fn climb(&mut self, by: u8) {
+        self.step += by;
+    }
+
+    fn rest(&mut self) {
+        hang_if(self.hangs_in == "call" && self.step == 2);
+    }
+
+    fn observe(&mut self, state: &mut Stairs) {
+        hang_if(self.hangs_in == "observe" && self.step == 2);
+        state.step = self.step;
+    }
+}
+
+fn hold_to_model(hangs_in: &'static str) {
+    let check = Conformance::new(Stairs { step: 0, hangs_in }).max_time(SHORT).no_saved_failures();
+    drop(check.run(|_| Real { step: 0, hangs_in }));
+}
+
+#[test]
+fn in_the_real_code() {
+    assert_says(&stderr_of(|| hold_to_model("call"), "2. "), &["the real code's `rest`", STEPS]);
+}
+
+#[test]
+fn in_observe() {
+    assert_says(&stderr_of(|| hold_to_model("observe"), "2. "), &["the driver's `observe`", STEPS]);
+}

@@ -13,7 +13,7 @@ fn each_kind_is_locked_and_each_weakening_is_named() {
     scratch.run("cargo test").exits(101).says("The lock `theorem` is missing");
     scratch.run("cargo model accept").exits(0).says("4 locks written");
     (scratch.run("cargo model verify").exits(0))
-        .says("holds theorem leaves_less Taking one leaves less (by exhaustion) tests/stock.rs:9")
+        .says("holds theorem leaves_less Taking one leaves less than count (for every count) (by exhaustion) tests/stock.rs:9")
         .says("holds code conforms The code follows the model (all 4 transitions")
         .says("holds code fits")
         .says("holds induction fits")
@@ -59,6 +59,12 @@ fn each_kind_is_locked_and_each_weakening_is_named() {
     scratch.edit(MODEL, "fn leaves_less", "#[ignore = \"needs Lean\"] fn leaves_less");
     scratch.run("cargo model verify").exits(1).says("NOT RUN theorem leaves_less");
     scratch.run("cargo model verify -- --include-ignored").exits(0);
+
+    scratch.edit(MODEL, "state.count = self.0;", "");
+    (scratch.run("cargo model verify").exits(1)).says(
+        "unchecked code (weaker) fits The shelf never overflows (not checked against the code)",
+    );
+    scratch.edit(MODEL, "state.is_dusty =", "state.count = self.0; state.is_dusty =");
 
     // Broken real code is reported as that, and not as a weaker check.
     scratch.edit(MODEL, "& 3", "& 1");

@@ -56,6 +56,12 @@ impl Ledger {
         self.stop.map_or(Ok(()), Err)
     }
 
+    /// As [`ending`](Self::ending), for a check that goes on with another limit. Also gives the rule
+    /// that took the time, if one did.
+    pub fn take_ending(&mut self) -> Result<(), (Stop, Option<usize>)> {
+        self.stop.take().map_or(Ok(()), |stop| Err((stop, self.wide_rule.take())))
+    }
+
     pub(super) fn record_stop(&mut self, limit: Interrupted) {
         self.stop.get_or_insert(limit.into());
     }

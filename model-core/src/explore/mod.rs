@@ -2,6 +2,7 @@
 
 pub(crate) mod bfs;
 pub(crate) mod budget;
+mod handles;
 pub(crate) mod judge;
 pub(crate) mod ledger;
 pub(crate) mod outcome;

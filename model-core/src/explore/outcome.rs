@@ -249,6 +249,7 @@ pub(crate) enum Cause {
         arguments: Vec<Value>,
         owed_from: usize,
         neglected: Vec<Neglected>,
+        advice: Advice,
     },
 }
 
@@ -270,6 +271,32 @@ pub(crate) struct Neglected {
     pub needs: Fairness,
     /// The action or group that makes it weakly fair already.
     pub weak_now: Option<&'static str>,
+}
+
+/// What came of deciding a broken liveness rule again, with more fairness.
+#[derive(Clone, Debug)]
+pub(crate) enum Advice {
+    /// A limit or a panic came first.
+    Unknown,
+    /// The run takes every step that it offers.
+    NothingNeglected,
+    /// The rule is broken even if every call is strongly fair.
+    NoneHelps,
+    /// With the fairness that was found to rule out its counterexamples, no run stays in bounds.
+    LeavesBounds,
+    /// The rule holds with all of these, and with none left out.
+    Cures(Vec<Cure>),
+}
+
+/// Fairness to add.
+#[derive(Clone, Debug)]
+pub(crate) struct Cure {
+    /// Of an action or a `#[fairness]` method.
+    pub name: &'static str,
+    /// If only this call of the action needs it.
+    pub call: Option<Call>,
+    pub strength: Fairness,
+    pub is_weak_now: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

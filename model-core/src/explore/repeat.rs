@@ -86,6 +86,11 @@ pub(super) fn why_unrepeatable<M: Model>(info: &ModelInfo, state: &M, subject: S
     flaw.ok().flatten().unwrap_or(Flaw::Unrepeatable(subject))
 }
 
+/// For an action that was enabled in this state, and then was not.
+pub(super) fn unsteady_guard<M: Model>(info: &ModelInfo, state: &M, action: &M::Action) -> Flaw {
+    two_results(info, state, action, Difference::Ending)
+}
+
 fn two_results<M: Model>(
     info: &ModelInfo,
     state: &M,

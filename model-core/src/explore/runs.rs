@@ -1,11 +1,13 @@
 //! The runs that a model allows, built one step at a time.
 
 use super::judge::meets_all;
+use super::outcome::Flaw;
+use super::repeat::{REPEATS, repeat_attempt, unsteady_guard};
 use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::model::panics::Panic;
-use crate::model::steps::{Attempt, attempt, is_candidate};
+use crate::model::steps::{Attempt, attempt, enabled, is_candidate};
 use crate::model::trace::Trace;
 
 pub(crate) struct Runs<'a, M: Model> {
@@ -26,6 +28,13 @@ pub(crate) struct Case<M: Model> {
 pub(crate) struct ModelPanic<M: Model> {
     pub trace: Trace<M>,
     pub panic: Panic,
+}
+
+/// Why the model could not go on with a run.
+pub(crate) enum ModelFault<M: Model> {
+    Panic(ModelPanic<M>),
+    /// It did something else when it was asked again.
+    Flaw(Flaw),
 }
 
 impl<M: Model> Runs<'_, M> {
@@ -61,27 +70,40 @@ impl<M: Model> Runs<'_, M> {
 }
 
 impl<M: Model> Case<M> {
-    /// Adds a step that is enabled. It is left out if the model panics in it.
-    pub fn take(&mut self, action: M::Action) -> Result<(), Box<ModelPanic<M>>> {
+    /// Adds a step that was found enabled. It is left out if the model is at fault.
+    pub fn take(&mut self, action: M::Action) -> Result<(), Box<ModelFault<M>>> {
         match attempt(self.trace.last_state(), action) {
             Attempt::Taken(step) => self.trace.steps.push(step),
-            Attempt::Panicked { action, panic } => return Err(self.panicked(Some(action), panic)),
-            Attempt::Disabled { action, .. } => {
-                let message = format!(
-                    "`{}` was enabled, and then was not in the same state; look for a clock or \
-                     a random number in its guard",
-                    self.trace.info.call(&action)
-                );
-                return Err(self.panicked(Some(action), Panic { message, location: None }));
-            }
-            Attempt::DomainPanicked { .. } => unreachable!("no domain is listed"),
+            failed => return Err(self.fault_of(failed)),
         }
         Ok(())
     }
 
-    pub fn panicked(&self, step: Option<M::Action>, panic: Panic) -> Box<ModelPanic<M>> {
+    /// For an attempt from the last state that was not taken, though its action was found enabled.
+    pub fn fault_of(&self, failed: Attempt<M>) -> Box<ModelFault<M>> {
+        let (info, state) = (&self.trace.info, self.trace.last_state());
+        if let Err(flaw) = repeat_attempt(info, state, &failed, REPEATS) {
+            return Box::new(ModelFault::Flaw(flaw));
+        }
+        match failed {
+            Attempt::Panicked { action, panic } => self.panicked(Some(action), panic),
+            Attempt::Disabled { action, .. } => {
+                Box::new(ModelFault::Flaw(unsteady_guard(info, state, &action)))
+            }
+            Attempt::DomainPanicked { kind, .. }
+                if (0..REPEATS).any(|_| enabled(state, kind).is_ok()) =>
+            {
+                let flaw = Flaw::UnsteadyGuard { action: kind, state: state.to_value() };
+                Box::new(ModelFault::Flaw(flaw))
+            }
+            Attempt::DomainPanicked { panic, .. } => self.panicked(None, panic),
+            Attempt::Taken(_) => unreachable!("the attempt failed"),
+        }
+    }
+
+    fn panicked(&self, step: Option<M::Action>, panic: Panic) -> Box<ModelFault<M>> {
         let mut trace = self.trace.clone();
         trace.panicking_step = step;
-        Box::new(ModelPanic { trace, panic })
+        Box::new(ModelFault::Panic(ModelPanic { trace, panic }))
     }
 }

@@ -1,5 +1,6 @@
 //! Proposes simpler runs. Each is taken through the model again, so it keeps every guard.
 
+use super::handles::{Numbering, without_handle};
 use super::runs::{Case, Runs};
 use crate::model::Model;
 use crate::model::steps::enabled;
@@ -15,6 +16,8 @@ pub(crate) struct Shrinker<M: Model> {
 
 enum Edit {
     Remove(Range<usize>),
+    /// Removes a step that made a handle, and renumbers the later handles.
+    RemoveHandle(usize, Numbering),
     /// Gives a step the arguments at an earlier position in its domains.
     Arguments {
         step: usize,
@@ -61,6 +64,11 @@ impl<M: Model> Shrinker<M> {
             edits.extend(ends.map(|end| Edit::Remove(end - size..end)));
             size = if size == 3 { 2 } else { size / 2 };
         }
+        for step in (0..trace.len()).rev() {
+            edits.extend(
+                [Numbering::Counter, Numbering::Index].map(|it| Edit::RemoveHandle(step, it)),
+            );
+        }
         for (step, (state, action)) in trace.states().zip(trace.actions()).enumerate() {
             let earlier = positions_before(simpler_calls(state, action).len());
             edits.extend(earlier.map(|position| Edit::Arguments { step, position }));
@@ -75,6 +83,9 @@ impl<M: Model> Shrinker<M> {
         let mut actions: Vec<_> = trace.actions().cloned().collect();
         match edit {
             Edit::Remove(steps) if steps.end <= actions.len() => drop(actions.drain(steps)),
+            Edit::RemoveHandle(step, numbering) if step < actions.len() => {
+                actions = without_handle(trace, step, numbering)?;
+            }
             Edit::Arguments { step, position } if step < actions.len() => {
                 let simpler = simpler_calls(trace.state_after(step), &actions[step]);
                 actions[step] = simpler.into_iter().nth(position)?;

@@ -30,8 +30,9 @@ pub(crate) enum Running {
 #[derive(Clone, Debug)]
 pub(crate) enum DriverCall {
     Action(Call),
-    /// Such as `observe`.
-    Other(&'static str),
+    Make,
+    Observe,
+    Drop,
 }
 
 /// Finds the steps to the state of this number, on any thread.
@@ -89,6 +90,16 @@ pub(crate) fn in_action<T>(kind: usize, run: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Runs the real code. `run` must not panic.
+pub(crate) fn in_driver<T>(call: DriverCall, run: impl FnOnce() -> T) -> T {
+    let activity = current();
+    activity.beat();
+    let outer = lock(&activity.driver_call).replace(call);
+    let result = run();
+    *lock(&activity.driver_call) = outer;
+    result
+}
+
 fn swap_action(kind: u32) -> u32 {
     ACTIVITY.with(|activity| {
         let outer = activity.action.0.load(Relaxed);
@@ -108,15 +119,6 @@ impl Activity {
         self.action.clear();
         self.state.clear();
         *self.steps() = Steps::Unknown;
-    }
-
-    /// `run` must not panic.
-    pub fn in_driver<T>(&self, call: DriverCall, run: impl FnOnce() -> T) -> T {
-        self.beat();
-        *lock(&self.driver_call) = Some(call);
-        let result = run();
-        *lock(&self.driver_call) = None;
-        result
     }
 
     pub fn beat(&self) {

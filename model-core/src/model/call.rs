@@ -19,11 +19,11 @@ impl Call {
     }
 
     pub fn of_action(label: &Label, action: &impl Codec) -> Self {
-        Self {
-            name: label.name,
-            template: label.sentence,
-            arguments: arguments_of(action.to_value()),
-        }
+        Self::of_value(label, action.to_value())
+    }
+
+    pub fn of_value(label: &Label, action: Value) -> Self {
+        Self { name: label.name, template: label.sentence, arguments: arguments_of(action) }
     }
 
     /// The doc comment's first line with its `{parameters}` filled in, and any others after it.
@@ -36,6 +36,15 @@ impl Call {
         let others: Vec<_> = others.map(|((name, value), _)| format!("{name} = {value}")).collect();
         if others.is_empty() { sentence } else { format!("{sentence} ({})", others.join(", ")) }
     }
+}
+
+/// A sentence that is about every value of its `{parameters}`, and so has none to fill in.
+pub(crate) fn for_every(template: &str, parameters: &[&str]) -> String {
+    let names: Vec<_> = parameters.iter().map(|name| (*name, name)).collect();
+    let (sentence, is_shown) = filled_in(template, &names);
+    let shown = parameters.iter().zip(is_shown).filter(|(_, is_shown)| *is_shown);
+    let shown: Vec<_> = shown.map(|(name, _)| *name).collect();
+    if shown.is_empty() { sentence } else { format!("{sentence} (for every {})", shown.join(", ")) }
 }
 
 /// The template with each `{name}` replaced, and for each argument whether it is in there.

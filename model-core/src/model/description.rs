@@ -3,7 +3,7 @@
 use super::Model;
 use super::cases::{Cases, Instances, Probe};
 use super::code::Code;
-use super::info::{ActionInfo, Label, ModelInfo, RuleInfo, RuleKind};
+use super::info::{ActionInfo, Label, ModelInfo, Reads, RuleInfo, RuleKind};
 use super::refinement::Refinement;
 use super::source::Source;
 use crate::state::Codec;
@@ -117,7 +117,8 @@ impl<M: Model> Description<M> {
         let is_taken = matches!(label.name, "deadlock" | "panic")
             || rules.iter().any(|rule| rule.label.name == label.name);
         assert!(!is_taken, "the name {:?} is taken; give this rule another", label.name);
-        rules.push(RuleInfo { label, kind, premise: None, owner: None, broken_by: &[] });
+        let reads = Reads { fields: None, output: false };
+        rules.push(RuleInfo { label, kind, premise: None, owner: None, broken_by: &[], reads });
         self.checks.push(check);
         self
     }

@@ -63,6 +63,16 @@ pub struct RuleInfo {
     pub owner: Option<&'static str>,
     /// The `bug!`s that it must catch.
     pub broken_by: &'static [&'static str],
+    pub reads: Reads,
+}
+
+/// What a rule's answer may depend on.
+#[derive(Clone, Copy, Debug)]
+pub struct Reads {
+    /// The names that it uses after a state and a dot. `None` if it may read any field.
+    pub fields: Option<&'static [&'static str]>,
+    /// Whether it uses what the action returned.
+    pub output: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -139,18 +139,6 @@ fn visit_attempts<M: Model>(
     Ok(())
 }
 
-/// The steps that are enabled and do not panic.
-pub(crate) fn steps_from<M: Model>(state: &M) -> Vec<Step<M>> {
-    let mut steps = Vec::new();
-    let _ = find_attempt(state, |attempt| {
-        if let Attempt::Taken(step) = attempt {
-            steps.push(step);
-        }
-        None::<()>
-    });
-    steps
-}
-
 /// How many lists of arguments are looked at, for one action in one state.
 const MAX_CANDIDATES: usize = 100_000;
 

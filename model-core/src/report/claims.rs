@@ -4,7 +4,7 @@ use super::page::Page;
 use super::problem::Problem;
 use crate::explore::outcome::Subject;
 use crate::model::Verdict;
-use crate::model::call::Call;
+use crate::model::call::{Call, for_every};
 use crate::model::info::{Label, ModelInfo, RuleKind};
 use crate::state::value::Value;
 
@@ -20,10 +20,15 @@ pub(crate) fn origin_of(info: &ModelInfo, subject: Subject) -> String {
     }
 }
 
-/// What `subject` claims, for these arguments.
+/// What `subject` claims, for these arguments, or without any for all.
 pub(crate) fn claim(info: &ModelInfo, subject: Subject, arguments: &[Value]) -> String {
     match subject {
-        Subject::Rule(rule) => Call::of_rule(&info.rules[rule].label, arguments).sentence(),
+        Subject::Rule(rule) => match &info.rules[rule].label {
+            label if arguments.is_empty() && !label.sentence.is_empty() => {
+                for_every(label.sentence, label.parameters)
+            }
+            label => Call::of_rule(label, arguments).sentence(),
+        },
         Subject::Deadlock => "The model never gets stuck".to_owned(),
         Subject::Panic => "Nothing panics".to_owned(),
     }

@@ -43,6 +43,8 @@ pub(crate) struct Row {
     /// Such as `broken by 3 variants`, `28 of 30 transitions` or `by lean`.
     pub note: Option<String>,
     pub trace: Option<usize>,
+    /// In conformance: whether the code could break it through something that is compared.
+    pub is_compared: Option<bool>,
     /// Whether a report can be asked about it by name.
     pub is_named: bool,
     /// Whether it is in the table of `cargo model`.
@@ -59,6 +61,7 @@ impl Row {
             owner: None,
             note: None,
             trace: None,
+            is_compared: None,
             is_named: true,
             is_listed: true,
         }

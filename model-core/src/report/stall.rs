@@ -14,7 +14,9 @@ pub(crate) fn headline(info: &ModelInfo, running: &Running, limit: Duration) -> 
         Running::Action(it) => info.actions.get(*it).map(|it| in_model("action", &it.label)),
         Running::Rule(it) => info.rules.get(*it).map(|it| in_model("rule", &it.label)),
         Running::Driver(DriverCall::Action(call)) => Some(format!("the real code's `{call}`")),
-        Running::Driver(DriverCall::Other(name)) => Some(format!("the driver's `{name}`")),
+        Running::Driver(DriverCall::Make) => Some("the function that makes the system".into()),
+        Running::Driver(DriverCall::Observe) => Some("the driver's `observe`".into()),
+        Running::Driver(DriverCall::Drop) => Some("the system's `drop`".into()),
     };
     printable(&format!(
         "{}: {} has not returned, and the time limit of {} has passed. A call can't be stopped; \

@@ -69,6 +69,8 @@ schema! {
         owner: Option<String>,
         note: Option<String>,
         trace: Option<Json>,
+        /// In conformance: whether the code could break it through something that is compared.
+        compared: Option<bool>,
     }
 }
 
@@ -107,6 +109,7 @@ pub(super) fn leave(
         owner: row.owner.map(str::to_owned),
         note: row.note.clone(),
         trace: row.trace.map(|trace| trace_json(traces[trace])),
+        compared: row.is_compared,
     };
     let receipt = Receipt {
         version: RECEIPT_VERSION,

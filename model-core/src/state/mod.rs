@@ -42,6 +42,7 @@ pub(crate) mod hash;
 mod hash_tables;
 #[doc(hidden)]
 pub(crate) mod ids;
+pub(crate) mod integers;
 pub(crate) mod memory;
 #[doc(hidden)]
 pub(crate) mod opaque;

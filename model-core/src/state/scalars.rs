@@ -41,9 +41,20 @@ macro_rules! scalar {
     };
 }
 
+/// The choice is made at compile time, so that it costs an unoptimized search nothing.
+macro_rules! write_integer {
+    ($out:ident, $code:expr, $is_signed:literal) => {
+        if const { W::TAKES_INTEGERS } {
+            $out.integer($code, $is_signed)
+        } else {
+            $out.number($code)
+        }
+    };
+}
+
 macro_rules! unsigned {
     ($($int:ty)*) => {$(
-        scalar!($int, |n, out| out.number(n as u64), |input| input.number() as Self, Value::Int(n as i128));
+        scalar!($int, |n, out| write_integer!(out, n as u64, false), |input| input.number() as Self, Value::Int(n as i128));
     )*};
 }
 unsigned!(u8 u16 u32 u64 usize);
@@ -53,7 +64,7 @@ macro_rules! signed {
     ($($int:ty)*) => {$(
         scalar!(
             $int,
-            |n, out| out.number(((n as i64) << 1 ^ (n as i64) >> 63) as u64),
+            |n, out| write_integer!(out, ((n as i64) << 1 ^ (n as i64) >> 63) as u64, true),
             |input| {
                 let zigzag = input.number();
                 ((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)) as Self

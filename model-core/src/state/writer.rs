@@ -36,6 +36,9 @@ pub trait Writer: Sized {
     /// Whether this is itself one word, so that packing parts first would gain nothing.
     const IS_WORD: bool = false;
 
+    /// Whether it tells integers from lengths and other numbers, by [`integer`](Self::integer).
+    const TAKES_INTEGERS: bool = false;
+
     /// Whether a part that fits a word cannot nest too deep from here.
     #[inline(always)]
     fn has_depth_for_word(&self) -> bool {
@@ -92,6 +95,11 @@ pub trait Writer: Sized {
             self.bits(first.0, first.1);
             self.bits(second.0, second.1);
         }
+    }
+
+    /// `code` is the number that stands for an integer.
+    fn integer(&mut self, code: u64, _is_signed: bool) {
+        self.number(code);
     }
 
     /// Repeats the bits `from..to` of another code.

@@ -5,6 +5,7 @@ mod conditions;
 mod expand;
 mod markers;
 mod parse;
+mod reads;
 mod receiver;
 mod recover;
 mod structure;

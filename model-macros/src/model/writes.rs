@@ -40,11 +40,17 @@ const KEYWORDS: &[&str] = &["if", "match", "return", "while"];
 pub fn fields_named(action: &Action, block: &ItemImpl) -> Option<BTreeSet<String>> {
     block.attrs.iter().all(is_inert).then_some(())?;
     let mut scan = Scan { block, fields: BTreeSet::new(), visited: BTreeSet::new() };
-    scan.plain_method(&action.method.name_text())?;
+    plain_method(block, &action.method.name_text())?;
     scan.tokens(action.body.prefix_with(|_, _| quote!()), Part::Guards)?;
     let statements = &action.body.rest;
     scan.tokens(quote!(#(#statements)*), Part::Rest)?;
     Some(scan.fields)
+}
+
+/// The method of this name in the block, unless an attribute macro may rewrite it.
+pub fn plain_method<'a>(block: &'a ItemImpl, name: &str) -> Option<&'a ImplItemFn> {
+    let method = methods(&block.items).find(|method| method.sig.ident.unraw() == name)?;
+    method.attrs.iter().all(is_inert).then_some(method)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +67,7 @@ struct Scan<'a> {
     visited: BTreeSet<String>,
 }
 
-impl<'a> Scan<'a> {
+impl Scan<'_> {
     fn tokens(&mut self, tokens: TokenStream, part: Part) -> Option<()> {
         let tokens: Vec<_> = tokens.into_iter().collect();
         for (i, token) in tokens.iter().enumerate() {
@@ -102,15 +108,9 @@ impl<'a> Scan<'a> {
         Some(())
     }
 
-    /// The method of this name in the block, unless an attribute macro may rewrite it.
-    fn plain_method(&self, name: &str) -> Option<&'a ImplItemFn> {
-        let method = methods(&self.block.items).find(|method| method.sig.ident.unraw() == name)?;
-        method.attrs.iter().all(is_inert).then_some(method)
-    }
-
     /// A `&self` method is not trusted: on `&mut self`, a trait's method of its name comes first.
     fn call(&mut self, name: String) -> Option<()> {
-        let method = self.plain_method(&name)?;
+        let method = plain_method(self.block, &name)?;
         is_mut_reference(&method.sig)?.then_some(())?;
         if self.visited.insert(name) {
             self.tokens(method.block.to_token_stream(), Part::Rest)?;

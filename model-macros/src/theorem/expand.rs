@@ -25,6 +25,7 @@ pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
     let (digest, unguarded) = &theorem.code;
     let source = source(&quote!(__proof), name.span());
     let parameters = theorem.parameters.iter().map(|parameter| &parameter.typed);
+    let names = theorem.parameters.iter().map(|parameter| parameter.name.unraw().to_string());
     let met = met();
     // A domain is compiled only here, so its lints must stay on: `0..300` is no range of `u8`.
     let allow_lints = is_lean.then(lower::allow_lints);
@@ -57,6 +58,7 @@ pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
                 module: ::core::module_path!(),
                 sentence: #sentence,
                 reason: #reason,
+                parameters: &[#(#names),*],
                 owner: #owner,
                 lock: #lock,
                 digest: #digest,

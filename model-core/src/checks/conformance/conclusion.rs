@@ -30,7 +30,8 @@ pub(super) fn conclude<M: Model>(
     // A bare "differs (2 of 57 transitions)" would read as a count of the differences.
     let after = if fault.is_some() && coverage.transitions > 0 { "found after " } else { "" };
     findings.size = format!("{after}{}", wording::size(&coverage));
-    findings.rows = wording::rows(info, settings, fault, &coverage);
+    let ran_through = ending.as_ref().is_ok_and(Vec::is_empty);
+    findings.rows = wording::rows(info, settings, fault, ran_through, &coverage);
 
     let mut constants = starts.inside.first().map_or(Vec::new(), |it| it.to_value().into_fields());
     constants.retain(|field| field.is_constant);
@@ -55,9 +56,9 @@ pub(super) fn conclude<M: Model>(
     page.append(store.skipped);
     problems.into_iter().chain(store.unreadable).for_each(|problem| findings.add(problem));
     if coverage.actions.iter().any(|action| action.was_taken) {
-        wording::write_compared(&mut findings.notes, info, &coverage, &constants);
+        wording::write_compared(&mut findings.notes, info, &coverage);
         if traces.is_empty() {
-            wording::write_untried(&mut findings.notes, info, &coverage, settings);
+            wording::write_untried(&mut findings.notes, info, &coverage, settings, ran_through);
         }
     }
     if findings.verdict == Verdict::Sampled {

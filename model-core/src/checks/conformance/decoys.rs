@@ -16,6 +16,7 @@ const MAX_GAP_SEARCHES: u32 = 500;
 pub(super) struct FieldReport {
     pub name: &'static str,
     pub comparison: Comparison,
+    pub is_constant: bool,
     /// Some of the parts that were left as they were, such as `node.votes`.
     pub gaps: Vec<String>,
 }
@@ -36,6 +37,8 @@ pub(super) struct Decoys<M: Model> {
     second: M,
     varying: FieldSet,
     constants: FieldSet,
+    /// By position, so also for the fields that share the last slot.
+    is_constant: Vec<bool>,
     /// Fields that `observe` has changed in a decoy.
     written: FieldSet,
     /// Fields in which a decoy has shown through.
@@ -46,13 +49,16 @@ pub(super) struct Decoys<M: Model> {
 
 impl<M: Model> Decoys<M> {
     pub fn new(first: &M) -> Self {
-        let fields = first.to_value().into_fields().into_iter().take(FIELD_SLOTS - 1).enumerate();
+        let is_constant: Vec<_> =
+            first.to_value().into_fields().iter().map(|field| field.is_constant).collect();
+        let fields = is_constant.iter().take(FIELD_SLOTS - 1).enumerate();
         Self {
             first: first.clone(),
             second: first.clone(),
             varying: 0,
             constants: fields
-                .fold(0, |set, (i, field)| set | FieldSet::from(field.is_constant) << i),
+                .fold(0, |set, (i, &is_constant)| set | FieldSet::from(is_constant) << i),
+            is_constant,
             written: 0,
             missed: 0,
             gaps: vec![BTreeSet::new(); slots_of::<M>()],
@@ -110,13 +116,19 @@ impl<M: Model> Decoys<M> {
                 (false, _) if has(self.varying) => Comparison::Never,
                 (false, _) => Comparison::Unchanging,
             };
-            FieldReport { name, comparison, gaps: self.gaps[slot].iter().cloned().collect() }
+            let gaps = self.gaps[slot].iter().cloned().collect();
+            FieldReport {
+                name,
+                comparison,
+                is_constant: self.is_constant.get(position) == Some(&true),
+                gaps,
+            }
         };
         M::FIELD_NAMES.iter().enumerate().map(report).collect()
     }
 }
 
-fn copy_fields<M: Model>(to: &mut M, from: &M, fields: FieldSet) {
+pub(super) fn copy_fields<M: Model>(to: &mut M, from: &M, fields: FieldSet) {
     // A state that is no struct is restored whole, whatever the set.
     if fields != 0 {
         to.restore_fields(from, fields);

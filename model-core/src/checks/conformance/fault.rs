@@ -1,5 +1,6 @@
 //! The ways in which a run of the real code goes wrong.
 
+use crate::explore::budget::Stop;
 use crate::explore::ledger::Failure;
 use crate::explore::runs::Case;
 use crate::model::Model;
@@ -18,6 +19,15 @@ pub(super) struct Failed<M: Model> {
 pub(super) enum Error<F> {
     Failed(Box<F>),
     Invalid(Box<Problem>),
+    Cut(Cut),
+}
+
+/// A limit has ended a run early, so it says nothing of its later steps.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    pub stop: Stop,
+    /// The rule that took the time, if one did.
+    pub rule: Option<usize>,
 }
 
 pub(super) enum Fault {

@@ -7,6 +7,7 @@ use crate::explore::outcome::Subject;
 use crate::explore::runs::{Case, Runs};
 use crate::explore::shrinker::Shrinker;
 use crate::model::Model;
+use crate::model::interrupt::Interrupt;
 use crate::model::steps::enabled;
 use crate::model::trace::Trace;
 use crate::state::Codec;
@@ -93,8 +94,10 @@ pub(super) fn minimize<M: Model>(
     let mut is_shortest = work.best.case.trace.is_empty();
     if proposals > 0 {
         work.shrink(budget.continued().allowing(proposals.into(), "shrinking step"));
-        is_shortest = work.search(&mut budget.allowing(SEARCH_STEPS, "shrinking step"));
+        is_shortest = work.search(&mut budget.continued().allowing(SEARCH_STEPS, "shrinking step"));
     }
+    // It has run to its end once, so it needs no limit.
+    let _budget = budget.restarted_with(Limits { time: Duration::MAX, ..*budget.limits() });
     let again = work.best.case.clone();
     let is_repeatable = work.improves(&again);
     (Counterexample { fault: work.best.fault, is_shortest, is_repeatable }, work.best.case.trace)
@@ -115,7 +118,7 @@ enum SearchEnd {
 impl<M: Model> Minimizer<'_, '_, M> {
     /// Keeps `case`, cut at its failure, if that is the same failure.
     fn improves(&mut self, case: &Case<M>) -> bool {
-        match self.runner.run(case) {
+        match self.runner.run(case, Interrupt::default()) {
             Err(Error::Failed(failed)) if self.signature.fits(&failed) => self.best = *failed,
             _ => return false,
         }
@@ -144,8 +147,9 @@ impl<M: Model> Minimizer<'_, '_, M> {
                 .try_for_each(|start| self.extend(&mut self.runs.begin(start), length, budget));
             match flow {
                 ControlFlow::Break(SearchEnd::Found) => return true,
-                ControlFlow::Break(SearchEnd::OutOfBudget) => return length == longest,
-                ControlFlow::Continue(()) => {}
+                // The last run may have been cut short.
+                ControlFlow::Continue(()) if budget.check().is_ok() => {}
+                _ => return length == longest,
             }
         }
         true

@@ -11,6 +11,7 @@ mod driver;
 mod failure;
 mod fault;
 mod minimize;
+mod reads;
 mod report;
 mod runner;
 mod saved;
@@ -25,6 +26,7 @@ pub use {driver::DrivenBy, report::ConformanceReport, strategy::Traces};
 
 use crate::explore::budget::{Limits, MAX_INITIAL_STATES};
 use crate::model::Model;
+use crate::model::description::Description;
 use crate::model::stack::{self, boxed, once, with_room};
 use crate::report::words::number;
 use crate::run::console;
@@ -145,9 +147,11 @@ impl<M: Model> Conformance<M> {
         self
     }
 
-    /// Ends each of listing, covering, walking and shrinking after this long.
+    /// Ends the covering of the graph after this long, and likewise shrinking. The walks get as long,
+    /// less half of what covering took.
     ///
-    /// The default is 60 seconds, or `MODEL_MAX_SECONDS`. A run that has begun is never interrupted.
+    /// The default is 60 seconds, or `MODEL_MAX_SECONDS`. A call that never returns can't be stopped,
+    /// but is then named on stderr.
     pub fn max_time(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
         self
@@ -216,7 +220,8 @@ impl<M: Model> Conformance<M> {
     /// A proptest strategy of runs from these initial states, of at most
     /// [`walk_length`](Self::walk_length) steps.
     pub fn traces(self) -> Traces<M> {
-        Traces { starts: Rc::new(Starts::new(self.starts)), longest: self.settings.walk_length }
+        let starts = Rc::new(Starts::new(Description::of_model(), self.starts));
+        Traces { starts, longest: self.settings.walk_length }
     }
 
     /// Runs the check. `make` builds a fresh system for each run, in the given initial state.
@@ -237,11 +242,12 @@ impl<M: Model> Conformance<M> {
     #[track_caller]
     fn run_check(self, check_name: &str, make: Make<'_, M>) -> ConformanceReport<M> {
         let Self { starts, settings, limits, failures, lock } = self;
-        let starts = Starts::new(starts);
-        let budget = console::budget(&starts.description.info, limits.or(Limits::DEFAULT));
+        let description = Description::of_model();
+        let budget = console::budget(&description.info, limits.or(Limits::DEFAULT));
+        let starts = Starts::new(description, starts);
         let folder = failures.filter(|_| settings.config.failure_persistence.is_some());
         let (store, (ending, coverage)) = stack::run_check::<M, _>(|| {
-            let store = Store::open(folder, check_name, &starts.runs());
+            let store = Store::open(folder, check_name, &starts.runs(), &budget);
             let checked = check(&starts, &settings, &budget, &store.cases, &|it| make(it));
             (store, checked)
         });

@@ -5,6 +5,7 @@
 //! of any driver, and a renamed test keeps its cases.
 
 use super::saved::Saved;
+use crate::explore::budget::Budget;
 use crate::explore::runs::{Case, Runs};
 use crate::model::Model;
 use crate::model::replay::replay;
@@ -28,7 +29,13 @@ pub(super) struct Store<M: Model> {
 }
 
 impl<M: Model> Store<M> {
-    pub fn open(root: Option<PathBuf>, check_name: &str, runs: &Runs<'_, M>) -> Self {
+    pub fn open(
+        root: Option<PathBuf>,
+        check_name: &str,
+        runs: &Runs<'_, M>,
+        budget: &Budget,
+    ) -> Self {
+        let _budget = budget.for_retracing();
         // A model written by hand can have any name.
         let name = runs.description.info.name.replace(|c: char| !c.is_alphanumeric(), "_");
         let mut store = Self {

@@ -2,11 +2,13 @@
 
 use super::starts::Starts;
 use super::walk::walk;
-use crate::explore::runs::Case;
+use crate::explore::runs::{Case, ModelFault, ModelPanic};
 use crate::explore::shrinker::Shrinker;
 use crate::model::Model;
 use crate::model::stack::with_room;
 use crate::model::trace::Trace;
+use crate::report::flaws::flaw_problem;
+use crate::report::page::Style;
 use proptest::prelude::RngExt;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -41,10 +43,16 @@ impl<M: Model> Strategy for Traces<M> {
                 shrinker: Shrinker::new(case),
                 proposed: None,
             })),
-            (_, Some(failure)) => {
-                let steps = failure.trace.calls();
-                Err(format!("the model panics on {steps:?}: {}", failure.panic).into())
-            }
+            (_, Some(fault)) => Err(match *fault {
+                ModelFault::Panic(ModelPanic { trace, panic }) => {
+                    format!("the model panics on {:?}: {panic}", trace.calls()).into()
+                }
+                ModelFault::Flaw(flaw) => {
+                    let problem = flaw_problem(&runs.description.info, &flaw);
+                    let details = problem.details.text(Style::Plain, &[]);
+                    format!("{}\n{details}", problem.headline).into()
+                }
+            }),
         }
     }
 }
@@ -85,7 +93,12 @@ impl<M: Model> ValueTree for Tree<M> {
         self.propose()
     }
 
+    /// Going back to the best run, when no proposal is left, is a change that proptest must hear of.
     fn complicate(&mut self) -> bool {
-        self.proposed.is_some() && self.propose()
+        let had_proposal = self.proposed.is_some();
+        if had_proposal {
+            self.propose();
+        }
+        had_proposal
     }
 }

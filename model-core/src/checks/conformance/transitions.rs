@@ -1,11 +1,15 @@
 //! The model's transitions, listed breadth first as far as a budget allows.
 
 use crate::explore::budget::Budget;
-use crate::explore::runs::{Case, ModelPanic, Runs};
+use crate::explore::judge::meets_all;
+use crate::explore::runs::{Case, ModelFault, Runs};
 use crate::explore::state_set::StateSet;
 use crate::model::Model;
+use crate::model::info::RuleKind;
 use crate::model::steps::{Attempt, Step, attempt, enabled};
 use crate::state::Codec;
+use crate::state::footprint::footprint;
+use crate::state::memory::Held;
 
 /// States are also kept whole, so large ones end the listing early.
 const MAX_CODE_BYTES: u64 = 32 << 20;
@@ -17,6 +21,9 @@ pub(super) struct Transitions<'a, M: Model> {
     nodes: Vec<Node<M>>,
     /// Each from the state of this number. The nearest to a start come first.
     pub listed: Vec<(usize, M::Action)>,
+    held: Held,
+    /// Of the states and the actions that are kept whole.
+    bytes: u64,
 }
 
 enum Node<M: Model> {
@@ -26,21 +33,31 @@ enum Node<M: Model> {
 
 impl<'a, M: Model> Transitions<'a, M> {
     pub fn new(runs: &'a Runs<'a, M>) -> Self {
-        Self { runs, known: StateSet::default(), nodes: Vec::new(), listed: Vec::new() }
+        Self {
+            runs,
+            known: StateSet::default(),
+            nodes: Vec::new(),
+            listed: Vec::new(),
+            held: Held::default(),
+            bytes: 0,
+        }
     }
 
     /// Says whether it has listed them all.
-    pub fn list(&mut self, mut budget: Budget) -> Result<bool, Box<ModelPanic<M>>> {
-        if !(0..self.runs.starts.len()).all(|it| budget.spend(1) && self.add(Node::Start(it))) {
+    pub fn list(&mut self, mut budget: Budget) -> Result<bool, Box<ModelFault<M>>> {
+        if !(0..self.runs.starts.len())
+            .all(|it| self.spend(&mut budget) && self.add(Node::Start(it)))
+        {
             return Ok(false);
         }
         let mut node = 0;
         while node < self.nodes.len() {
             for kind in 0..M::Action::VARIANT_COUNT {
-                let calls = enabled(self.nodes[node].state(self.runs), kind)
-                    .map_err(|panic| self.path_to(node).panicked(None, panic))?;
+                let calls = enabled(self.nodes[node].state(self.runs), kind).map_err(|panic| {
+                    self.path_to(node).fault_of(Attempt::DomainPanicked { kind, panic })
+                })?;
                 for action in calls.actions {
-                    if !(budget.spend(1) && self.follow(node, action)?) {
+                    if !(self.spend(&mut budget) && self.follow(node, action)?) {
                         return Ok(false);
                     }
                 }
@@ -53,20 +70,31 @@ impl<'a, M: Model> Transitions<'a, M> {
         Ok(true)
     }
 
+    /// Pays for one more start or transition.
+    fn spend(&mut self, budget: &mut Budget) -> bool {
+        self.held.set(self.bytes + self.known.memory());
+        budget.spend(1) && budget.check().is_ok()
+    }
+
     /// Says whether there is room to go on.
-    fn follow(&mut self, parent: usize, action: M::Action) -> Result<bool, Box<ModelPanic<M>>> {
+    fn follow(&mut self, parent: usize, action: M::Action) -> Result<bool, Box<ModelFault<M>>> {
+        self.bytes += 2 * footprint(&action);
         self.listed.push((parent, action.clone()));
-        let Attempt::Taken(step) = attempt(self.nodes[parent].state(self.runs), action.clone())
-        else {
-            return self.path_to(parent).take(action).map(|()| false);
+        let step = match attempt(self.nodes[parent].state(self.runs), action) {
+            Attempt::Taken(step) => step,
+            failed => return Err(self.path_to(parent).fault_of(failed)),
         };
-        Ok(!self.runs.is_inside(&step.next) || self.add(Node::After { parent, step }))
+        let is_inside = meets_all(self.runs.description, RuleKind::Bound, &step.next);
+        Ok(is_inside.is_ok_and(|is_inside| !is_inside || self.add(Node::After { parent, step })))
     }
 
     /// Says whether there is room to go on.
     fn add(&mut self, node: Node<M>) -> bool {
         let Ok((_, is_new)) = self.known.insert(node.state(self.runs)) else { return false };
-        self.nodes.extend(is_new.then_some(node));
+        if is_new {
+            self.bytes += footprint(node.state(self.runs)) + size_of::<Node<M>>() as u64;
+            self.nodes.push(node);
+        }
         self.known.memory() <= MAX_CODE_BYTES
     }
 

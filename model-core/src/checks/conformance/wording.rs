@@ -3,16 +3,20 @@
 use super::check::{Coverage, Settings};
 use super::decoys::Comparison;
 use super::failure::MATCHES;
-use super::fault::Fault;
+use super::fault::{Cut, Fault};
 use crate::explore::outcome::{Cause, Subject};
 use crate::model::Verdict;
 use crate::model::info::ModelInfo;
 use crate::report::claims::write_bounds;
 use crate::report::findings::Row;
+use crate::report::limits::{adjustable, stop_problem, wide_rule};
 use crate::report::page::Page;
+use crate::report::problem::Problem;
 use crate::report::steps::brief;
 use crate::report::words::{count, list, number};
 use crate::state::value::Field;
+
+const NOT_CHECKED: &str = "not checked against the code";
 
 pub(super) fn summary(fault: Option<&Fault>, coverage: &Coverage) -> (Verdict, &'static str) {
     let Some(fault) = fault else {
@@ -30,11 +34,25 @@ pub(super) fn summary(fault: Option<&Fault>, coverage: &Coverage) -> (Verdict, &
     (Verdict::Broken, summary)
 }
 
+/// For a limit that came before the check had shown anything.
+pub(super) fn cut_problem(info: &ModelInfo, Cut { stop, rule }: Cut) -> Problem {
+    let problem = match adjustable(stop) {
+        Some((limit, method, variable)) => {
+            let method = if method == "max_time" { "`max_time`, or its default, " } else { "" };
+            Problem::incomplete(format!("The check stopped at its limit of {limit}"))
+                .line(format!("To go further, raise {method}{variable}."))
+        }
+        None => stop_problem(stop, &[]).expect("it was a limit"),
+    };
+    problem.lines(rule.map(|rule| wide_rule(&info.rules[rule].label)))
+}
+
 /// A row for the code as a whole, and one for each thing that can be asked about.
 pub(super) fn rows(
     info: &ModelInfo,
     settings: &Settings,
     fault: Option<&Fault>,
+    ran_through: bool,
     coverage: &Coverage,
 ) -> Vec<Row> {
     // The first failure ends the check, and leaves the rest open.
@@ -51,10 +69,18 @@ pub(super) fn rows(
         let is_judged = !info.rules[rule].kind.needs_search();
         let is_allowed = settings.may_be_broken.contains(&rule);
         let unchecked = (is_allowed || !is_judged).then_some(Verdict::Incomplete);
+        // A check that ended early may not have seen every field overwritten.
+        let is_compared = ran_through.then(|| coverage.can_break(&info.rules[rule]));
+        let note = match (is_allowed, is_compared) {
+            (true, _) => Some("allowed to break"),
+            (_, Some(false)) => Some(NOT_CHECKED),
+            _ => None,
+        };
         rows.push(Row {
             verdict: verdict(broken.iter().any(|it| it.subject == Subject::Rule(rule)))
                 .or(unchecked),
-            note: is_allowed.then(|| "allowed to break".to_owned()),
+            note: note.map(str::to_owned),
+            is_compared,
             is_listed: is_judged,
             ..Row::of(info, Subject::Rule(rule), &[])
         });
@@ -99,12 +125,7 @@ fn write_list(page: &mut Page, title: &str, items: impl Iterator<Item = impl std
     }
 }
 
-pub(super) fn write_compared(
-    page: &mut Page,
-    info: &ModelInfo,
-    coverage: &Coverage,
-    constants: &[Field],
-) {
+pub(super) fn write_compared(page: &mut Page, info: &ModelInfo, coverage: &Coverage) {
     let names = |comparison| coverage.fields_with(comparison);
     write_list(page, "compared", names(Comparison::Whole));
     let actions = info.actions.iter().zip(&coverage.actions);
@@ -117,8 +138,8 @@ pub(super) fn write_compared(
     });
     write_list(page, "compared only in part, or only sometimes", partial);
     write_list(page, "not compared", names(Comparison::Never));
-    let is_constant = |name: &&str| constants.iter().any(|constant| constant.name == *name);
-    let unchanging = names(Comparison::Unchanging).filter(|name| !is_constant(name));
+    let unchanging = coverage.fields.iter().filter(|it| it.comparison == Comparison::Unchanging);
+    let unchanging = unchanging.filter(|field| !field.is_constant).map(|field| field.name);
     write_list(page, "never changed by the model, so perhaps not compared", unchanging);
 }
 
@@ -127,14 +148,16 @@ pub(super) fn write_untried(
     info: &ModelInfo,
     coverage: &Coverage,
     settings: &Settings,
+    ran_through: bool,
 ) {
     let actions = info.actions.iter().zip(&coverage.actions);
     let untaken = actions.filter(|(_, report)| !report.was_taken);
     write_list(page, "never taken", untaken.map(|(action, _)| action.label.name));
     let allowed = settings.may_be_broken.iter().map(|&rule| info.rules[rule].label.name);
     write_list(page, "allowed to break", allowed);
-    let unchecked = info.rules.iter().filter(|rule| rule.kind.needs_search());
-    write_list(page, "not checked against the code", unchecked.map(|rule| rule.label.name));
+    let unchecked = (info.claims().map(|rule| &info.rules[rule]))
+        .filter(|rule| rule.kind.needs_search() || ran_through && !coverage.can_break(rule));
+    write_list(page, NOT_CHECKED, unchecked.map(|rule| rule.label.name));
     if info.actions.iter().any(|action| !action.guards.is_empty()) {
         page.line("guards never tried against the code, which is only called where they are met:");
     }

@@ -36,9 +36,9 @@ pub(crate) fn write_cause(
             page.indented(&format!("{site} panics: {panic}"));
         }
         Cause::Refinement(mismatch) => write_mismatch(page, mismatch),
-        Cause::Endless { owed_from, neglected, .. } => {
+        Cause::Endless { owed_from, neglected, advice, .. } => {
             if let Subject::Rule(rule) = subject {
-                write_endless(page, &info.rules[rule], trace, *owed_from, neglected);
+                write_endless(page, &info.rules[rule], trace, *owed_from, neglected, advice);
             }
         }
     }

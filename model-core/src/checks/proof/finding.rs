@@ -2,7 +2,7 @@
 
 use super::theorem::Theorem;
 use crate::model::Verdict;
-use crate::model::call::filled_in;
+use crate::model::call::{filled_in, for_every};
 use crate::model::panics::Panic;
 use crate::report::problem::Problem;
 use crate::report::words::{count, duration, list, number, shortened};
@@ -65,7 +65,7 @@ impl Finding {
     }
 
     pub fn in_words(&self, theorem: &Theorem) -> Problem {
-        let mut sentence = theorem.sentence.to_owned();
+        let mut sentence = for_every(theorem.sentence, theorem.parameters);
         let (verdict, lines) = match self {
             Self::Exhausted { inputs, meeting_premise } => {
                 let mut line = format!("proved by exhaustion: {}", count(*inputs, "input"));

@@ -13,6 +13,7 @@ pub mod plumbing;
 mod theorem;
 
 use crate::model::Verdict;
+use crate::model::call::for_every;
 use crate::model::panics::has_overflow_checks;
 use crate::report::findings::{Findings, Row};
 use crate::report::words::count;
@@ -45,7 +46,7 @@ pub fn prove(theorem: &Theorem) {
         source: Some(theorem.source),
         owner: theorem.owner,
         note: Some(format!("by {}", theorem.back_end.name())),
-        ..Row::new(theorem.name, theorem.sentence)
+        ..Row::new(theorem.name, for_every(theorem.sentence, theorem.parameters))
     });
     let site = Location::caller();
     let name = theorem.lock.map(|name| LockName { name: name.to_owned(), site });

@@ -10,6 +10,7 @@ pub struct Theorem {
     pub sentence: &'static str,
     /// The rest of the doc comment.
     pub reason: &'static str,
+    pub parameters: &'static [&'static str],
     pub owner: Option<&'static str>,
     /// The name of its lock, if it has one.
     pub lock: Option<&'static str>,

@@ -8,8 +8,8 @@ use std::ops::Range;
 /// The largest size seen at each path, of a length (`true`) and of a number (`false`).
 type Sizes = BTreeMap<(String, bool), u128>;
 
-/// Compares a sample of the last states with one of the shallower half. The steepest growth comes
-/// first. `levels` has the number of the first state at each depth.
+/// Compares a sample of the last states with one of the shallower half, and keeps what rose again
+/// and again on the way. The steepest growth comes first. `levels` has the number of the first state at each depth.
 pub(super) fn growing_fields(
     states: u64,
     levels: &[u32],
@@ -17,6 +17,9 @@ pub(super) fn growing_fields(
 ) -> Vec<Growth> {
     const SAMPLES: u64 = 32;
     const MAX_NAMED: usize = 3;
+    /// How many depths are sampled on the way, and from how many a field must have risen.
+    const STAGES: usize = 6;
+    const MIN_RISES: usize = 3;
     if states < 2 {
         return Vec::new();
     }
@@ -46,6 +49,21 @@ pub(super) fn growing_fields(
         .map(|(key, late)| (size(&early, &key), late, key))
         .map(|(early, late, (path, is_length))| Growth { path, is_length, early, late })
         .collect();
+    if growth.is_empty() {
+        return growth;
+    }
+    let mut depths: Vec<_> = (0..STAGES).map(|stage| last * stage / STAGES).collect();
+    depths.dedup();
+    let level = |depth| first_at(depth).min(states)..first_at(depth + 1).min(states);
+    let stages: Vec<_> = depths.into_iter().map(|depth| sizes_in(&[level(depth)])).collect();
+    growth.retain(|growth| {
+        let key = (growth.path.clone(), growth.is_length);
+        let mut records: Vec<_> = stages.iter().map(|sizes| size(sizes, &key)).collect();
+        records.push(growth.late);
+        records.dedup_by(|size, record| size <= record);
+        // A search of two levels has no room for more, and a collection is what makes one so wide.
+        records.len() > if growth.is_length { last.clamp(2, MIN_RISES) } else { MIN_RISES }
+    });
     growth.sort_by_key(|growth| std::cmp::Reverse(growth.late - growth.early));
     // Next to a field that has run away, one that moved by a little is noise.
     let steepest = growth.first().map_or(0, |growth| growth.late - growth.early);

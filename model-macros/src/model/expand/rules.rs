@@ -3,6 +3,7 @@
 use super::{label, loops};
 use crate::model::ast::{Model, Rule};
 use crate::model::markers::Kind;
+use crate::model::reads::Reads;
 use crate::tokens::{local, located_at, option};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -52,6 +53,8 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
     let label = label(&rule.method, &private);
     let premise = option(rule.options.premise.as_ref().map(|(_, text)| text));
     let (owner, broken_by) = (option(rule.options.owner.as_ref()), &rule.options.broken_by);
+    let Reads { fields, output: reads_output } = Reads::of(rule, &model.item);
+    let fields = option(fields.as_ref().map(|fields| quote!(&[#(#fields),*])));
     quote! {(
         #private::RuleInfo {
             label: #label,
@@ -59,6 +62,7 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
             premise: #premise,
             owner: #owner,
             broken_by: &[#(#broken_by),*],
+            reads: #private::Reads { fields: #fields, output: #reads_output },
         },
         #private::Check::#check,
     )}

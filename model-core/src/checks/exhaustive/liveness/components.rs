@@ -84,7 +84,9 @@ impl Usage {
     fn is_neglected(&self, graph: &AnyGraph<'_>, condition: u32, strength: Fairness) -> bool {
         let (count, _, is_taken) = self.tallies[condition as usize];
         let is_owed = if strength == Fairness::Weak { count == self.size } else { count > 0 };
-        graph.moves.conditions().strengths[condition as usize] == strength && is_owed && !is_taken
+        graph.moves.conditions().strengths[condition as usize] == Some(strength)
+            && is_owed
+            && !is_taken
     }
 
     fn neglected(&self, graph: &AnyGraph<'_>, strength: Fairness) -> impl Iterator<Item = &u32> {

@@ -42,14 +42,20 @@ pub(super) struct Edge {
 /// The fairness conditions met so far.
 #[derive(Default)]
 pub(super) struct Conditions {
-    pub strengths: Vec<Fairness>,
+    /// `None` for one that is not assumed.
+    pub strengths: Vec<Option<Fairness>>,
     pub of_label: Interner<[u32]>,
 }
 
 /// What the graph needs from the model.
 pub(super) trait Moves {
     fn space(&self) -> &Space;
-    fn append_edges(&mut self, state: u32, edges: &mut Vec<Edge>) -> Result<(), Undecided>;
+    fn append_edges(
+        &mut self,
+        state: u32,
+        edges: &mut Vec<Edge>,
+        budget: &mut Budget,
+    ) -> Result<(), Undecided>;
     fn conditions(&self) -> &Conditions;
 }
 
@@ -57,7 +63,7 @@ pub(super) struct FairGraph<S: ?Sized> {
     /// Where each state's edges are in `edges`.
     spans: Vec<(usize, u32)>,
     edges: Vec<Edge>,
-    budget: Budget,
+    pub budget: Budget,
     pub moves: S,
 }
 
@@ -67,7 +73,9 @@ pub(super) type AnyGraph<'a> = FairGraph<dyn Moves + 'a>;
 const NOT_EXPANDED: u32 = u32::MAX;
 
 impl<S: Moves> FairGraph<S> {
-    pub fn new(moves: S, budget: Budget) -> Self {
+    pub fn new(moves: S, mut budget: Budget) -> Self {
+        budget.usage.count = moves.space().len();
+        budget.usage.depth = moves.space().depth_of(moves.space().len() as u32 - 1).into();
         Self {
             spans: vec![(0, NOT_EXPANDED); moves.space().len() as usize],
             edges: Vec::new(),
@@ -86,7 +94,7 @@ impl<S: Moves + ?Sized> FairGraph<S> {
         self.check_limits()?;
         if self.spans[state as usize].1 == NOT_EXPANDED {
             let start = self.edges.len();
-            self.moves.append_edges(state, &mut self.edges)?;
+            self.moves.append_edges(state, &mut self.edges, &mut self.budget)?;
             self.spans[state as usize] = (start, (self.edges.len() - start) as u32);
         }
         Ok(())
@@ -109,10 +117,12 @@ impl<S: Moves + ?Sized> FairGraph<S> {
         if !self.budget.is_due() {
             return Ok(());
         }
+        self.budget.check_memory(self.memory()).map_err(Undecided::Limit)
+    }
+
+    fn memory(&self) -> u64 {
         // The marks and stacks of the component search take about this much more for each state.
         let own = size_of_val(&*self.edges) + size_of_val(&*self.spans) + 32 * self.len();
-        self.budget.usage.count = self.len() as u64;
-        self.budget.usage.depth = self.moves.space().depth_of(self.len() as u32 - 1).into();
-        self.budget.check_memory(self.moves.space().memory() + own as u64).map_err(Undecided::Limit)
+        self.moves.space().memory() + own as u64
     }
 }

@@ -1,18 +1,22 @@
 //! Explains an endless run: where the goal became owed, and what could have happened instead.
 
-use crate::explore::outcome::{Cause, Neglected};
+use crate::explore::budget::{Budget, Stop};
+use crate::explore::outcome::{Advice, Cause, Neglected};
 use crate::model::cases::{Cases, Instance};
 use crate::model::description::{Check, Description};
 use crate::model::info::{Fairness, RuleKind};
-use crate::model::steps::steps_from;
+use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::Trace;
 use crate::model::{Model, panics};
 use crate::state::Codec;
+use crate::state::memory::Held;
 use crate::state::value::Value;
+
+/// About what is kept for a call that is never taken.
+const OFFER_BYTES: u64 = 512;
 
 /// `None` if the trace does not break the rule after all.
 pub(super) fn explain<M: Model>(
-    description: &Description<M>,
     kind: RuleKind,
     instance: &Instance<M>,
     arguments: Vec<Value>,
@@ -33,29 +37,39 @@ pub(super) fn explain<M: Model>(
     (owed_from <= loop_start).then(|| Cause::Endless {
         arguments,
         owed_from,
-        neglected: neglected(description, instance, trace, loop_start),
+        neglected: Vec::new(),
+        advice: Advice::Unknown,
     })
 }
 
 /// The steps that the loop offers and never takes. The likeliest cures come first.
-fn neglected<M: Model>(
+pub(super) fn neglected<M: Model>(
     description: &Description<M>,
     instance: &Instance<M>,
     trace: &Trace<M>,
-    loop_start: usize,
-) -> Vec<Neglected> {
+    budget: &mut Budget,
+) -> Result<Vec<Neglected>, Stop> {
+    let loop_start = trace.loop_start.unwrap_or(trace.len());
     let mut actions = Cases::default();
     for step in &trace.steps[loop_start..] {
         actions.number(&step.action);
     }
-    let taken = actions.values.len();
+    let (taken, mut held) = (actions.values.len(), Held::default());
     // For each action not taken: the hint, the states that offer it, the last of them, and its use.
     let mut offers: Vec<(Neglected, usize, Option<usize>, bool)> = Vec::new();
     let states = trace.states().skip(loop_start).enumerate();
     for (position, state) in states.clone() {
-        for step in steps_from(state).into_iter().filter(|step| !step.next.same(state)) {
-            let Some(offer) = actions.number(&step.action).checked_sub(taken) else { continue };
+        let mut note = |attempt: Attempt<M>| -> Result<(), Stop> {
+            budget.check()?;
+            let Attempt::Taken(step) = attempt else { return Ok(()) };
+            if step.next.same(state) {
+                return Ok(());
+            }
+            let Some(offer) = actions.number(&step.action).checked_sub(taken) else {
+                return Ok(());
+            };
             if offer == offers.len() {
+                held.add(OFFER_BYTES);
                 let call = description.info.call(&step.action);
                 let weak_now =
                     weak_condition(description, (state, &step.action), trace, loop_start);
@@ -64,7 +78,9 @@ fn neglected<M: Model>(
             let (_, count, last, meets_goal) = &mut offers[offer];
             *count += usize::from(last.replace(position) != Some(position));
             *meets_goal |= panics::catch(|| (instance.goal)(&step.next)) == Ok(true);
-        }
+            Ok(())
+        };
+        find_attempt(state, |attempt| note(attempt).err())?.map_or(Ok(()), Err)?;
     }
     let all = states.count();
     for (hint, count, ..) in &mut offers {
@@ -73,7 +89,7 @@ fn neglected<M: Model>(
         }
     }
     offers.sort_by_key(|(hint, _, _, meets_goal)| (hint.weak_now.is_none(), !meets_goal));
-    offers.into_iter().map(|(hint, ..)| hint).collect()
+    Ok(offers.into_iter().map(|(hint, ..)| hint).collect())
 }
 
 /// The weakly fair action or group that a step belongs to, unless the loop takes a step of it.

@@ -60,7 +60,7 @@ fn first_neglected(graph: &AnyGraph<'_>, entry: u32, cycle: &[Edge]) -> Option<(
         times_enabled.remove(taken);
     }
     times_enabled.into_iter().find_map(|(condition, times)| {
-        let strength = graph.moves.conditions().strengths[condition as usize];
+        let strength = graph.moves.conditions().strengths[condition as usize]?;
         (strength == Fairness::Strong || times == states.len()).then_some((condition, strength))
     })
 }

@@ -9,7 +9,7 @@ use crate::model::{Model, panics};
 use crate::state::memory::Held;
 
 /// The initial states that an instance applies to. `None` stands for all.
-type Roots = Option<Vec<u32>>;
+pub(super) type Roots = Option<Vec<u32>>;
 
 pub(super) fn instances<M: Model>(
     description: &Description<M>,

@@ -4,6 +4,7 @@
 //! one. So each rule marks the part of the graph in which such a run could end, and that part is
 //! searched for a fair component. Steps are taken again only for the states in it.
 
+mod advice;
 mod components;
 mod graph;
 mod hints;
@@ -13,6 +14,8 @@ mod moves;
 mod region;
 pub(crate) mod wording;
 
+pub(super) use advice::advise;
+
 use crate::explore::outcome::{Cause, Flaw, Outcome, PanicSite, Status, Subject, Summary, Vacuity};
 use crate::explore::plan::Plan;
 use crate::explore::space::Space;
@@ -21,7 +24,7 @@ use crate::model::trace::Trace;
 use graph::{FairGraph, Undecided};
 use lasso::Lasso;
 use marks::Marks;
-use moves::ModelMoves;
+use moves::{Assumed, ModelMoves};
 use region::Reach;
 
 /// Whether any liveness rule is still to be decided.
@@ -34,8 +37,8 @@ pub(super) fn is_open(summary: &Summary) -> bool {
 /// Gives each liveness rule its status. `space` must be whole.
 pub(super) fn check<M: Model>(plan: &Plan<'_, M>, space: &mut Space, outcome: &mut Outcome<M>) {
     let info = &plan.description.info;
-    let mut graph =
-        FairGraph::new(ModelMoves::new(plan.description, space), plan.budget.continued());
+    let moves = ModelMoves::new(plan.description, space, Assumed::Declared);
+    let mut graph = FairGraph::new(moves, plan.budget.continued());
     let mut dead_end = None;
     for rule in (0..info.rules.len()).filter(|&rule| info.rules[rule].kind.is_liveness()) {
         let subject = Subject::Rule(rule);
@@ -92,13 +95,7 @@ fn decide<M: Model>(
         let _budget = plan.budget.for_retracing();
         let trace = take_again(plan, &mut graph.moves, &lasso, Subject::Rule(rule))?;
         let instance = &instances.all[case];
-        let cause = hints::explain(
-            plan.description,
-            kind,
-            instance,
-            instances.cases.arguments(case),
-            &trace,
-        );
+        let cause = hints::explain(kind, instance, instances.cases.arguments(case), &trace);
         outcome.record_failure(Subject::Rule(rule), trace, cause.ok_or(Undecided::Unsteady(None))?);
         return Ok(());
     }

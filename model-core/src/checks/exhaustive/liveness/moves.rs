@@ -1,14 +1,23 @@
 //! Takes a state's steps for the graph, and works out which fairness conditions each belongs to.
 
 use super::graph::{Conditions, Edge, Moves, OUT_OF_BOUNDS, Undecided};
+use crate::explore::budget::Budget;
 use crate::explore::space::Space;
-use crate::explore::walker::Walker;
+use crate::explore::walker::{Interruption, Walker};
 use crate::model::Model;
 use crate::model::cases::Cases;
 use crate::model::description::{Check, Description};
 use crate::model::info::{Fairness, RuleKind};
 use crate::model::panics::{self, Panic};
 use crate::state::Codec;
+
+/// The fairness that conditions have when they are first met.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Assumed {
+    Declared,
+    /// Every call and every group is strongly fair.
+    Strongest,
+}
 
 pub(super) struct ModelMoves<'a, M: Model> {
     pub space: &'a mut Space,
@@ -17,8 +26,8 @@ pub(super) struct ModelMoves<'a, M: Model> {
 }
 
 impl<'a, M: Model> ModelMoves<'a, M> {
-    pub fn new(description: &'a Description<M>, space: &'a mut Space) -> Self {
-        Self { walker: Walker::new(space), space, fairness: Labeller::new(description) }
+    pub fn new(description: &'a Description<M>, space: &'a mut Space, assumed: Assumed) -> Self {
+        Self { walker: Walker::new(space), space, fairness: Labeller::new(description, assumed) }
     }
 }
 
@@ -27,10 +36,19 @@ impl<M: Model> Moves for ModelMoves<'_, M> {
         self.space
     }
 
-    fn append_edges(&mut self, number: u32, edges: &mut Vec<Edge>) -> Result<(), Undecided> {
+    fn append_edges(
+        &mut self,
+        number: u32,
+        edges: &mut Vec<Edge>,
+        budget: &mut Budget,
+    ) -> Result<(), Undecided> {
         let (state, steps) =
-            self.walker.moves_from(self.space, number).map_err(|_| Undecided::Unsteady(None))?;
+            self.walker.moves_from(self.space, number, budget).map_err(|it| match it {
+                Interruption::Limit(stop) => Undecided::Limit(stop),
+                Interruption::Panic => Undecided::Unsteady(None),
+            })?;
         for (action, to) in steps {
+            budget.check().map_err(Undecided::Limit)?;
             let label = self.fairness.label(state, action);
             let label =
                 label.map_err(|(rule, panic)| Undecided::Panic { rule, state: number, panic })?;
@@ -49,33 +67,39 @@ impl<M: Model> Moves for ModelMoves<'_, M> {
 }
 
 /// One fair action, or one `#[fairness]` method: a condition for each of its cases.
-struct Source {
+pub(super) struct Source {
     strength: Fairness,
-    cases: Cases,
-    conditions: Vec<u32>,
+    pub cases: Cases,
+    pub conditions: Vec<u32>,
 }
 
 pub(super) struct Labeller<'a, M: Model> {
     description: &'a Description<M>,
-    of_actions: Vec<Option<Source>>,
-    groups: Vec<(usize, Source)>,
+    pub of_actions: Vec<Option<Source>>,
+    /// Each with the position of its method among the rules.
+    pub groups: Vec<(usize, Source)>,
     has_bounds: bool,
-    conditions: Conditions,
+    pub conditions: Conditions,
     found: Vec<u32>,
 }
 
 impl<'a, M: Model> Labeller<'a, M> {
-    fn new(description: &'a Description<M>) -> Self {
+    fn new(description: &'a Description<M>, assumed: Assumed) -> Self {
         let info = &description.info;
         let source =
             |strength| Source { strength, cases: Cases::default(), conditions: Vec::new() };
+        let strongest = (assumed == Assumed::Strongest).then_some(Fairness::Strong);
         let groups = info.rules.iter().enumerate().filter_map(|(position, rule)| match rule.kind {
-            RuleKind::Fairness(strength) => Some((position, source(strength))),
+            RuleKind::Fairness(strength) => Some((position, source(strongest.unwrap_or(strength)))),
             _ => None,
         });
         Self {
             description,
-            of_actions: info.actions.iter().map(|action| action.fairness.map(source)).collect(),
+            of_actions: info
+                .actions
+                .iter()
+                .map(|action| strongest.or(action.fairness).map(source))
+                .collect(),
             groups: groups.collect(),
             has_bounds: !info.rules_of(RuleKind::Bound).is_empty(),
             conditions: Conditions::default(),
@@ -105,7 +129,7 @@ impl Source {
     fn condition(&mut self, case: usize, all: &mut Conditions) -> u32 {
         if case == self.conditions.len() {
             self.conditions.push(all.strengths.len() as u32);
-            all.strengths.push(self.strength);
+            all.strengths.push(Some(self.strength));
         }
         self.conditions[case]
     }

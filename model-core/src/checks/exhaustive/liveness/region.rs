@@ -104,6 +104,28 @@ pub(super) fn find_lasso(
     marks: &Marks,
     reach: &Reach,
 ) -> Result<Option<Lasso>, Undecided> {
+    let Some(Ending { region, entry, component }) = find_ending(graph, kind, marks, reach)? else {
+        return Ok(None);
+    };
+    let inside = region.path_to(entry);
+    let mut stem = reach.path_to(graph, inside[0]);
+    stem.extend(&inside[1..]);
+    Ok(Some(Lasso { stem, cycle: fair_cycle(graph, &component, entry)? }))
+}
+
+/// A fair component in which a run that breaks the rule can end, and the way into it.
+pub(super) struct Ending {
+    region: Bfs,
+    entry: u32,
+    component: Vec<u32>,
+}
+
+pub(super) fn find_ending(
+    graph: &mut AnyGraph<'_>,
+    kind: RuleKind,
+    marks: &Marks,
+    reach: &Reach,
+) -> Result<Option<Ending>, Undecided> {
     let misses_goal = |state: u32| !marks.is_goal[state as usize];
     // From a seed on, a run that breaks the rule never meets the goal; or misses it again and again.
     let is_seed = |state: u32| match (kind, &marks.is_premise) {
@@ -126,11 +148,7 @@ pub(super) fn find_lasso(
             nearest = Some((entry, component.to_vec()));
         }
     })?;
-    let Some(((_, entry), component)) = nearest else { return Ok(None) };
-    let inside = region.path_to(entry);
-    let mut stem = reach.path_to(graph, inside[0]);
-    stem.extend(&inside[1..]);
-    Ok(Some(Lasso { stem, cycle: fair_cycle(graph, &component, entry)? }))
+    Ok(nearest.map(|((_, entry), component)| Ending { region, entry, component }))
 }
 
 /// The first state from which no fair run stays within the bounds.

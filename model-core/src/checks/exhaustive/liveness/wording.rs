@@ -1,6 +1,6 @@
-//! Why an endless run breaks a liveness rule, and which fairness would rule it out.
+//! Why an endless run breaks a liveness rule, and which fairness would make it hold.
 
-use crate::explore::outcome::Neglected;
+use crate::explore::outcome::{Advice, Cure, Neglected};
 use crate::model::info::{Fairness, RuleInfo, RuleKind};
 use crate::model::trace::AnyTrace;
 use crate::report::page::Page;
@@ -14,27 +14,46 @@ pub(crate) fn write_endless(
     trace: &dyn AnyTrace,
     owed_from: usize,
     neglected: &[Neglected],
+    advice: &Advice,
 ) {
     let is_loop = trace.repeats_from() != Some(trace.step_count());
     write_ending(page, rule, trace, owed_from);
-    for Neglected { call, needs, weak_now } in neglected.iter().take(MAX_HINTS) {
-        let (how_often, strength) = match needs {
-            Fairness::Weak => ("all the time", "weak"),
-            Fairness::Strong => ("again and again", "strong"),
-        };
-        let cure = match weak_now {
-            Some(name) => format!("make `{name}` strong instead of weak"),
-            None => format!("`fair = {strength}` on `{}`", call.name),
-        };
-        page.line(format!("  `{call}` is enabled {how_often} and never taken; {strength} fairness would rule that out: {cure}."));
+    if !matches!(advice, Advice::NoneHelps) {
+        write_neglected(page, neglected);
     }
-    match neglected.len() {
-        0 if is_loop => page
-            .line("  The loop takes every step that it offers, so no fairness would rule it out."),
-        0 => page.line("  No step changes the state there, so no fairness would rule it out."),
-        1..=MAX_HINTS => {}
-        all => page
-            .aside(format!("  … and {} never taken", count((all - MAX_HINTS) as u64, "more step"))),
+    page.line(match advice {
+        Advice::NothingNeglected if is_loop => {
+            "  The loop takes every step that it offers, so no fairness would rule it out."
+        }
+        Advice::NothingNeglected => "  No step changes the state there, so no fairness would rule it out.",
+        Advice::NoneHelps => "  Even strong fairness on every action would leave it broken. Look at the actions, and at the rule.",
+        Advice::LeavesBounds => "  With the fairness that would rule out such runs, from some state every fair run leaves the #[bound].",
+        Advice::Unknown => "  No fairness is suggested, since a limit or a panic ended the search for some.",
+        Advice::Cures(_) => "  It holds with this fairness, which the real system must then have:",
+    });
+    if let Advice::Cures(cures) = advice {
+        cures.iter().for_each(|cure| page.line(format!("    {}", in_words(cure))));
+    }
+}
+
+fn write_neglected(page: &mut Page, neglected: &[Neglected]) {
+    for Neglected { call, needs, .. } in neglected.iter().take(MAX_HINTS) {
+        let how_often = match needs {
+            Fairness::Weak => "all the time",
+            Fairness::Strong => "again and again",
+        };
+        page.line(format!("  `{call}` is enabled {how_often} and never taken."));
+    }
+    if let more @ 1.. = neglected.len().saturating_sub(MAX_HINTS) {
+        page.aside(format!("  … and {} never taken", count(more as u64, "more step")));
+    }
+}
+
+fn in_words(Cure { name, call, strength, is_weak_now }: &Cure) -> String {
+    match call {
+        Some(call) => format!("a `#[fairness({})]` method for `{call}`", strength.word()),
+        None if *is_weak_now => format!("make `{name}` strong instead of weak"),
+        None => format!("`fair = {}` on `{name}`", strength.word()),
     }
 }
 

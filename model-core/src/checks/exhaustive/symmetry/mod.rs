@@ -139,6 +139,7 @@ fn search_full_graph<M: Model>(plan: &Plan<'_, M>, outcome: &mut Outcome<M>) -> 
     let Some(mut space) = space else { return Some(full) };
     if liveness::is_open(&outcome.summary) {
         liveness::check(plan, &mut space, outcome);
+        liveness::advise(plan, &mut space, outcome);
     }
     None
 }

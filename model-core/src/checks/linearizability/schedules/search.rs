@@ -6,7 +6,7 @@ use crate::checks::linearizability::finding::{Cause, Failure, Finding};
 use crate::checks::linearizability::history::Operation;
 use crate::checks::linearizability::order::{Answer, nothing_compared};
 use crate::checks::linearizability::wording::write_refusals;
-use crate::explore::budget::Budget;
+use crate::explore::budget::{Budget, Limits};
 use crate::model::{Model, Verdict};
 use crate::report::problem::Problem;
 use crate::state::Codec;
@@ -72,10 +72,10 @@ where
         let mut pass = self.pass(|| DfsScheduler::new(None, false), budget);
         let is_cut = pass.notes.halt.as_ref().is_some_and(|it| it.verdict == Verdict::Incomplete);
         if is_cut && !pass.notes.is_stuck {
-            let mut budget =
-                clock.restarted().allowing(SAMPLES.min(settings.max_schedules), "schedule");
-            let time = clock.limits.time;
-            budget.limits().time = time.saturating_sub(clock.elapsed()).max(time / 10);
+            let Limits { time, .. } = *clock.limits();
+            let time = time.saturating_sub(clock.elapsed()).max(time / 10);
+            let budget = clock.restarted_with(Limits { time, ..*clock.limits() });
+            let budget = budget.allowing(SAMPLES.min(settings.max_schedules), "schedule");
             let sampler = || RandomScheduler::new_from_seed(SEED, SAMPLES as usize);
             let mut sample = self.pass(sampler, budget);
             if let Finding::Broken(_) = sample.finding {
@@ -117,8 +117,7 @@ where
     }
 
     fn recurs(self: &Arc<Self>, failure: &Failure<M>, budget: &Budget) -> bool {
-        let mut budget = budget.restarted();
-        budget.limits().time = Duration::MAX;
+        let budget = budget.restarted_with(Limits { time: Duration::MAX, ..*budget.limits() });
         let schedule = failure.schedule.as_deref().unwrap_or_default();
         match self.replay(schedule, budget) {
             Finding::Broken(again) => {
