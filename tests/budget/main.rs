@@ -78,9 +78,10 @@ fn every_check_ends_within_twice_its_limits() {
             // Liveness comes after a search that ends.
             let is_endless = wide == Nothing || is_endless && wide != Liveness;
             let (shape, started) = (Shape { wide, large, is_endless }, processor_time());
-            let bytes = allocator::peak_of(|| {
-                assert_ne!(check(shape), Verdict::Holds, "{name}, {shape:?}")
-            });
+            // Conformance leaves liveness rules alone.
+            let may_hold = (name, wide) == ("conformance", Liveness);
+            let run = || assert!(check(shape) != Verdict::Holds || may_hold, "{name}, {shape:?}");
+            let bytes = allocator::peak_of(run);
             let time = processor_time() - started;
             // A limit is seen at the next tick, and the report takes a moment.
             if time > TIME * 2 + TIME / 4 || bytes > 2 * (MEBIBYTES << 20) {

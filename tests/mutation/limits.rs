@@ -119,7 +119,7 @@ struct Slow {
 impl Slow {
     #[action]
     fn step(&mut self) {
-        std::thread::sleep(Duration::from_millis(100) * u32::from(bug!("slow")));
+        std::thread::sleep(Duration::from_millis(1100) * u32::from(bug!("slow")));
         self.n = 1;
     }
 

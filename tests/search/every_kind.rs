@@ -188,7 +188,7 @@ impl Mutated {
     #[action]
     fn flip(&mut self) {
         if bug!("a") || bug!("b") || bug!("c") {
-            (0..2).for_each(|_| dawdle());
+            (0..14).for_each(|_| dawdle());
         }
         self.0 ^= 1;
     }

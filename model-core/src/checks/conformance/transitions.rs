@@ -73,7 +73,7 @@ impl<'a, M: Model> Transitions<'a, M> {
     /// Pays for one more start or transition.
     fn spend(&mut self, budget: &mut Budget) -> bool {
         self.held.set(self.bytes + self.known.memory());
-        budget.spend(1) && budget.check().is_ok()
+        budget.check().is_ok() && budget.spend(1)
     }
 
     /// Says whether there is room to go on.

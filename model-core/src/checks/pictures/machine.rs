@@ -39,9 +39,15 @@ pub(super) struct Names {
     pub states: StateSet,
     pub calls: Vec<(usize, Call)>,
     actions: StateSet,
+    /// Of the calls.
+    bytes: u64,
 }
 
 impl Names {
+    pub fn memory(&self) -> u64 {
+        self.states.memory() + self.actions.memory() + self.bytes
+    }
+
     fn state<M: Codec>(&mut self, state: &M) -> Option<u32> {
         self.states.insert(state).ok().map(|(number, _)| number)
     }
@@ -52,7 +58,11 @@ impl Names {
         let entry = self.actions.insert(&Ok::<_, String>(action.clone()));
         let (number, is_new) =
             entry.or_else(|_| self.actions.insert(&text())).expect("a digest is small");
-        self.calls.extend(is_new.then(|| (action.variant_index(), info.call(action))));
+        if is_new {
+            // A vector may have room for as many again.
+            self.bytes += 2 * size_of::<(usize, Call)>() as u64 + action.to_value().memory();
+            self.calls.push((action.variant_index(), info.call(action)));
+        }
         number
     }
 }
@@ -61,6 +71,8 @@ impl Names {
 pub(super) struct Tries<'a> {
     pub names: &'a mut Names,
     pub budget: &'a mut Budget,
+    /// Of all else that the survey keeps.
+    pub bytes: u64,
     pub step_list: StepList,
     pub targets: Vec<Option<u32>>,
     /// Panics in the domains of parameters, and a deadlock.
@@ -82,7 +94,10 @@ impl Tries<'_> {
     }
 
     fn must_stop(&mut self) -> bool {
-        !self.budget.spend(1) || self.targets.len() > Self::MAX_OFFERS
+        let offers = (self.step_list.offers.capacity() * size_of::<Offer>()) as u64;
+        self.budget.hold(self.bytes + self.names.memory() + offers).is_err()
+            || !self.budget.spend(1)
+            || self.targets.len() > Self::MAX_OFFERS
     }
 }
 

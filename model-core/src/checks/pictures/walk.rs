@@ -14,6 +14,8 @@ use crate::state::value::{Field, Value};
 pub(crate) const MAX_HELD: u64 = 50_000;
 /// It holds fewer once their distinct values and their steps come to this many.
 const MAX_WEIGHT: usize = 3_000_000;
+/// About what one of those takes, so that a low limit on memory lowers that number.
+const WEIGHT_BYTES: u64 = 40;
 
 pub(super) fn survey(
     machine: &mut dyn Machine,
@@ -82,6 +84,7 @@ impl Walk<'_> {
         let limits = *self.budget.limits();
         let has_view = !self.info.rules_of(RuleKind::View).is_empty();
         let most = limits.states.min(MAX_STATES / 2);
+        let max_weight = MAX_WEIGHT.min((limits.memory / WEIGHT_BYTES) as usize);
         let mut extent = Extent::default();
         for position in 0..self.machine.start_count() {
             if self.names.states.len() as u64 > most {
@@ -103,9 +106,9 @@ impl Walk<'_> {
                 break;
             }
             let is_inside = evaluation.outside.is_none();
-            let has_room = self.weight < MAX_WEIGHT && (extent.held < MAX_HELD || !is_inside);
+            let has_room = self.weight < max_weight && (extent.held < MAX_HELD || !is_inside);
             let is_past_count = is_inside && (extent.visited >= most || depth > limits.depth);
-            let is_full = self.budget.hold(self.names.states.memory() + self.bytes as u64).is_err();
+            let is_full = self.budget.hold(self.names.memory() + self.bytes as u64).is_err();
             if is_past_count || is_full || !(has_room || has_view) {
                 break;
             }
@@ -160,6 +163,7 @@ impl Walk<'_> {
         let mut tries = Tries {
             names: &mut self.names,
             budget: &mut self.budget,
+            bytes: self.bytes as u64,
             step_list: StepList::default(),
             targets: Vec::new(),
             breaches: Vec::new(),
