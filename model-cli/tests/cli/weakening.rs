@@ -75,7 +75,7 @@ fn all_of_it_works_under_nextest() {
     let accepted = scratch.read(LOCK);
     scratch.vary("<= 3", "<= 2");
     scratch.write("tests/twin.rs", &scratch.read(MODEL).replace("<= 2", "<= 1"));
-    scratch.run("MODEL_LOCK=accept cargo nextest run").exits(100).says("Two checks use the lock");
+    scratch.run("cargo model accept --nextest").exits(1).says("Two checks use the lock");
     assert_eq!(scratch.read(LOCK), accepted);
 }
 
