@@ -30,7 +30,7 @@ impl Cache {
 
     #[action]
     fn tick(&mut self) {
-        require!(!self.slips(Flaky::PanicInGuard) || panic!());
+        require!((!self.slips(Flaky::PanicInGuard)).then_some(true).unwrap());
         self.age = (self.age + 1) % 9;
     }
 

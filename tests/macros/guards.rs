@@ -144,11 +144,13 @@ enabled_for!(a_number_beside_a_field_that_is_lent_to_the_rest, [0, 1], n, {
         let Self { level } = self;
         let bit = 1 << (28 + *level + n).min(31) >> (n / 2 * 31);
         require!(bit > 1);
-        std::mem::swap(level, &mut (u32::count_ones(bit) as u8));
+        let mut ones = u32::count_ones(bit) as u8;
+        std::mem::swap(level, &mut ones);
     }
 });
 
 enabled_for!(a_rest_of_every_shape, [0, 1], n, {
+    #[allow(clippy::needless_late_init)]
     fn step(&mut self, n: u8) -> u8 {
         let (mut sent, limit) = (Vec::new(), 2);
         let later;
