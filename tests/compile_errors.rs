@@ -54,3 +54,10 @@ fn lines_reported(snapshot: &str) -> Vec<usize> {
     numbers.sort_unstable();
     numbers
 }
+
+#[test]
+fn a_type_that_is_no_state_is_reported_by_public_names() {
+    let snapshot = include_str!("macros/ui/rustc/drivers.stderr");
+    assert_eq!(snapshot.matches("wrap it in `model_core::Opaque`").count(), 2);
+    assert!(!snapshot.contains("__") && !snapshot.contains("Codec"), "{snapshot}");
+}

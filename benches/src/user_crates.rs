@@ -1,6 +1,6 @@
 //! Measures what a user meets: a crate of their own with one model, under plain `cargo test`.
 
-use crate::measure::{Contender, Usage, compare, median_usage, run};
+use crate::measure::{Contender, Usage, compare, median, median_usage, run};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::fs;
@@ -26,6 +26,23 @@ fn check() {
     let checker = TwoPhase::<7>.checker().spawn_bfs().join();
     checker.assert_properties();
     println!("counted {} {}", checker.unique_state_count(), checker.state_count() - 1);
+}"#
+);
+
+const OPTIMIZED: &str = "[profile.test]\nopt-level = 2";
+const RELEASE: &str = "8ad85a8";
+
+const WALLET: &str = include_str!("ours/wallet.rs");
+
+/// The time includes the usual check that comes first.
+const OVERLAP: &str = concat!(
+    include_str!("../../tests/interop/on_tokio.rs"),
+    r#"
+#[test]
+fn measured() {
+    let check = || check().config(proptest::test_runner::Config::with_cases(0));
+    let run = |_| check().run_overlapping(|_| System::new(None)).schedules();
+    println!("schedules {} ", (0..1_000).map(run).sum::<u64>());
 }"#
 );
 
@@ -56,6 +73,11 @@ impl UserCrate {
             profile,
             test,
         )
+    }
+
+    fn released(profile: &str, test: &str) -> Result<Self> {
+        let source = format!("git = \"file://{}\", rev = \"{RELEASE}\"", workspace().display());
+        Self::new("released", &format!("model-core = {{ {source} }}"), profile, test)
     }
 
     fn stateright() -> Result<Self> {
@@ -112,7 +134,7 @@ pub fn unoptimized(rounds: usize) -> Result<()> {
 
 pub fn profiles(rounds: usize) -> Result<()> {
     let profiles = [
-        "[profile.test]\nopt-level = 2",
+        OPTIMIZED,
         "[profile.test]\nopt-level = 1",
         "[profile.test.package.model-core]\nopt-level = 3",
         "",
@@ -127,6 +149,32 @@ pub fn profiles(rounds: usize) -> Result<()> {
     };
     let contenders = profiles.iter().enumerate().map(contender).collect::<Result<_>>()?;
     compare("Profile lines: TwoPhase, 7 managers, arrays, under `cargo test`", contenders, rounds)
+}
+
+pub fn conformance(rounds: usize) -> Result<()> {
+    let contenders = vec![
+        UserCrate::released(OPTIMIZED, WALLET)?.contender(RELEASE)?,
+        UserCrate::ours("profile-0", OPTIMIZED, WALLET)?.contender("model-core")?,
+    ];
+    compare("Conformance of a model with no pick and no internal action", contenders, rounds)
+}
+
+pub fn overlap(rounds: usize) -> Result<()> {
+    let dependencies = format!(
+        "model-core = {{ path = {:?}, features = [\"tokio\"] }}\ntokio = \"1\"\n\
+         proptest = {{ version = \"1\", default-features = false }}",
+        workspace().join("model-core")
+    );
+    let mut test = UserCrate::new("overlap", &dependencies, OPTIMIZED, OVERLAP)?.contender("")?;
+    test.command.arg("measured");
+    let rate = |_| {
+        let (usage, output) = run(&mut test.command)?;
+        let schedules = output.split("schedules ").nth(1).and_then(|it| it.split(' ').next());
+        Ok(schedules.context("it printed no count")?.parse::<f64>()? / usage.cpu_seconds)
+    };
+    let rates: Vec<_> = (0..rounds).map(rate).collect::<Result<_>>()?;
+    println!("\n### Overlapping calls\n\nA second runs {:.0} schedules.", median(rates));
+    Ok(())
 }
 
 pub fn build_cost(rounds: usize) -> Result<()> {

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 type Workload = fn(usize) -> Result<()>;
 
-pub const ALL: [(&str, Workload); 14] = [
+pub const ALL: [(&str, Workload); 16] = [
     ("arrays-8", |rounds| {
         against_stateright(
             "TwoPhase, 8 managers, arrays",
@@ -57,6 +57,8 @@ pub const ALL: [(&str, Workload); 14] = [
     ("unoptimized", user_crates::unoptimized),
     ("profiles", user_crates::profiles),
     ("build", user_crates::build_cost),
+    ("conformance", user_crates::conformance),
+    ("overlap", user_crates::overlap),
     ("growth", growth),
     ("small", small),
     ("liveness", |rounds| {

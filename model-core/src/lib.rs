@@ -45,7 +45,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Hold real code to the model | [`conform`], with [`tasks`] for async code and [`threads`] for threads |
+//! | Hold real code to the model | [`conform`], with the feature `tokio` or [`tasks`] for async code, and [`threads`] for threads |
 //! | See each rule fail once | [`Checker::mutate`] |
 //! | Make a weaker check a change to review | [`Checker::locked`] |
 //! | Draw the model | [`Checker::graph`] |
@@ -75,7 +75,22 @@ pub mod __private;
 #[path = "for_cli.rs"]
 pub mod __cli;
 
-pub use checks::conformance::{Conformance, ConformanceReport, DrivenBy, Traces, conform};
+// Generated code reaches a type's `Codec` through this, so that the compiler's error speaks of
+// `State`. It is no API.
+#[cfg_attr(doc, doc(hidden))]
+#[allow(missing_docs)]
+pub mod types {
+    pub trait State {
+        type Itself;
+    }
+
+    #[diagnostic::do_not_recommend]
+    impl<T: crate::state::Codec> State for T {
+        type Itself = T;
+    }
+}
+
+pub use checks::conformance::{Conformance, ConformanceReport, DrivenBy, Ids, Traces, conform};
 pub use checks::exhaustive::{Checker, Report, verify};
 pub use checks::mutation::MutationReport;
 pub use checks::pictures::Graph;
@@ -87,6 +102,7 @@ pub use run::replay::replay;
 pub use state::State;
 pub use state::collections::{Bag, Map, Set};
 pub use state::finite::Finite;
+pub use state::opaque::Opaque;
 
 /// Makes a struct a state, and its `impl` block a [`Model`].
 ///
@@ -114,6 +130,17 @@ pub use state::finite::Finite;
 /// A parameter ranges over the values given as `#[action(name in values)]`, or else over its
 /// [`Finite`](trait@Finite) type. For `impl Todo`, the macro also defines the enums `TodoAction`
 /// and `TodoOutput`, with a variant for each action, and the trait `TodoDriver` for [`conform`].
+///
+/// These say what the real code decides. The search takes no notice of them.
+///
+/// | Marker | Meaning |
+/// |---|---|
+/// | `#[picked]` on a parameter | The code picks it, so the driver's method leaves it out |
+/// | `#[action(internal)]` | The code takes it by itself, so the driver has no method for it |
+/// | `#[any]` on a parameter | Its domain is only a sample; a recorded step may have any value |
+///
+/// `#[model(driver)]` on `impl TodoDriver for T` puts a digest of the block in the check's lock.
+/// With the feature `tokio`, its methods may then be `async fn`.
 ///
 /// A rule may name an `owner = "…"` for its [lock](Checker::locked), and in `broken_by = "…"` the
 /// [`bug!`] that it must catch.

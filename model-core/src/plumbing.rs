@@ -1,13 +1,14 @@
 //! What the macros call. None of it is public API.
 
+pub use crate::checks::conformance::plumbing::*;
 pub use crate::checks::proof::plumbing as proof;
+pub use crate::explore::refinement::refinement;
 pub use crate::model::call::display_action;
 pub use crate::model::cases::{Cases, Instances, Probe};
 pub use crate::model::code::Code;
 pub use crate::model::description::{Check, assemble, with_code};
 pub use crate::model::info::{ActionInfo, Fairness, Guard, Label, Reads, RuleInfo, RuleKind};
-pub use crate::model::listing::{Domain, Listing, NarrowNothing, NarrowRange};
-pub use crate::model::refinement::refinement;
+pub use crate::model::listing::{Domain, Listing, NarrowNothing, NarrowRange, or_sample};
 pub use crate::model::source::Source;
 pub use crate::model::steps::{disabled, enabled_actions};
 pub use crate::model::view::{LabelByDebug, LabelByDisplay, ViewLabel};
@@ -18,7 +19,7 @@ pub use crate::state::fields::{
     ALL_FIELDS, Loader, Patch, ThroughDerefMut, WithoutDerefMut, fields_named,
 };
 pub use crate::state::ids::{IdNumber, Renaming};
-pub use crate::state::opaque::OpaqueField as Opaque;
+pub use crate::state::opaque::OpaqueField;
 pub use crate::state::shape::Survey;
 pub use crate::state::value::{Field, Record, Value};
 pub use crate::state::writer::Writer;

@@ -4,7 +4,8 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
-use syn::{Path, parse_quote};
+use syn::spanned::Spanned;
+use syn::{Path, Type, parse_quote};
 
 pub fn default_crate() -> Path {
     parse_quote!(::model_core)
@@ -103,13 +104,31 @@ pub fn option(value: Option<impl ToTokens>) -> TokenStream {
     }
 }
 
+/// The arguments of an attribute without the bare `word`, if that is among them.
+pub fn without_word(arguments: &TokenStream, word: &str) -> Option<TokenStream> {
+    let tokens: Vec<_> = arguments.clone().into_iter().collect();
+    let mut list: Vec<_> = tokens.split(|token| is_punct(token, ',')).collect();
+    let is_it = |it: &&[_]| matches!(it, [TokenTree::Ident(only)] if only == word);
+    list.remove(list.iter().position(is_it)?);
+    let others = list.into_iter().filter(|it| !it.is_empty()).map(|it| quote!(#(#it)*));
+    Some(quote!(#(#others),*))
+}
+
+/// `<Type as Codec>`. If the type is no state, the error is on it, and speaks only of `State`.
+pub fn as_codec(ty: &Type, krate: &Path) -> TokenStream {
+    let last = ty.to_token_stream().into_iter().last().map_or(ty.span(), |last| last.span());
+    let (open, close) = (quote_spanned!(ty.span()=> <), quote_spanned!(last=> >::Itself));
+    quote_spanned!(ty.span()=> <#open #ty as #krate::types::State #close as #krate::__private::Codec>)
+}
+
 /// Reads the arguments of an attribute that takes only `crate = path`.
 pub fn crate_path(attribute: &str, arguments: &TokenStream) -> syn::Result<Path> {
     let mut krate = default_crate();
     let parser = syn::meta::parser(|option| {
         if !option.path.is_ident("crate") || !option.input.peek(syn::Token![=]) {
-            let usage = "takes only `crate = path`, for a renamed dependency";
-            return Err(option.error(format!("`#[{attribute}]` {usage}")));
+            let other = if attribute == "model" { "`driver`, and " } else { "" };
+            let usage = "`crate = path`, for a renamed dependency";
+            return Err(option.error(format!("`#[{attribute}]` takes only {other}{usage}")));
         }
         let value = option.value()?;
         krate = if value.peek(syn::LitStr) {

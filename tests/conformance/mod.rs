@@ -1,5 +1,6 @@
 //! Real code held to a model.
 
+mod choices;
 mod coverage;
 mod crashes;
 mod failures;

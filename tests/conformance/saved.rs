@@ -147,7 +147,7 @@ fn a_file_from_another_editor_is_read() {
 #[test]
 fn a_file_that_cannot_be_read_is_invalid() {
     for (bytes, wanted) in [
-        (&b"version: 2\n"[..], "case.txt: line 1: it has version 2"),
+        (&b"version: 3\n"[..], "case.txt: line 1: it has version 3"),
         (b"version: 1\ncheck: x\n<<<<<<< HEAD\n", "case.txt: line 3: expected `step"),
         (b"", "no `start:` line"),
         (b"\xff\xfe", "UTF-8"),

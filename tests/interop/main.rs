@@ -1,4 +1,4 @@
-//! The library with shuttle, loom, tokio and itf, which only the feature `heavy` builds.
+//! The library with shuttle, tokio and other crates, which only the feature `heavy` builds.
 
 #[path = "../search/child.rs"]
 mod child;
@@ -11,11 +11,17 @@ mod naive;
 #[allow(dead_code, reason = "only some of these are exported")]
 #[path = "../pictures/models.rs"]
 mod pictured;
+#[path = "../macros/stored.rs"]
+mod stored;
 #[path = "../threads/support.rs"]
 mod support;
 
+mod async_drivers;
+mod foreign;
 mod itf;
 mod loom;
+mod on_tokio;
+mod overlap;
 mod process;
 mod schedules;
 mod tokio;

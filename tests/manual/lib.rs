@@ -12,6 +12,9 @@ mod architecture_page {}
 #[doc = include_str!("../../docs/async.md")]
 mod async_page {}
 
+#[doc = include_str!("../../docs/choices.md")]
+mod choices_page {}
+
 #[doc = include_str!("../../docs/cli.md")]
 mod cli_page {}
 
@@ -47,6 +50,10 @@ mod proofs_page {}
 
 #[doc = include_str!("../../docs/threads.md")]
 mod threads_page {}
+
+#[cfg(feature = "heavy")]
+#[doc = include_str!("../../docs/tokio.md")]
+mod tokio_page {}
 
 #[doc = include_str!("../../docs/tutorial.md")]
 mod tutorial_page {}

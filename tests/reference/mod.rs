@@ -5,6 +5,7 @@ mod liveness;
 mod naive;
 mod safety;
 mod symmetry;
+mod tracker;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 

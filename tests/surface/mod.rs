@@ -1,4 +1,5 @@
-//! The public API, as two whole programs use it.
+//! The public API, as whole programs use it.
 
+mod choices;
 mod inventory;
 mod todo;

@@ -1,6 +1,6 @@
 //! Checks states and steps against the rules. What fails goes into the [`Ledger`].
 
-use super::ledger::Ledger;
+use super::ledger::{Failure, Ledger};
 use super::outcome::{Cause, PanicSite, Refusals, Subject};
 use crate::model::Model;
 use crate::model::activity::{self, Activity};
@@ -177,6 +177,28 @@ impl<'a, M: Model> Judge<'a, M> {
         let is_change = !step.next.same(state);
         self.check_transition((state, &step.action, &step.output, &step.next), is_change);
         !is_change || self.check_bounds(&step.next).is_none()
+    }
+
+    /// What fails in an initial state, for a check that follows one run at a time.
+    pub fn failures_at_start(&mut self, start: &M) -> Vec<Failure> {
+        self.check_start(start);
+        self.failures_in(start)
+    }
+
+    /// What fails in a step, or in the state that it leads to.
+    pub fn failures_of_step(&mut self, before: &M, step: &Step<M>) -> Vec<Failure> {
+        self.check_step(before, step);
+        self.failures_in(&step.next)
+    }
+
+    pub fn failures_in(&mut self, state: &M) -> Vec<Failure> {
+        self.check_state(state);
+        let mut broken = self.ledger.take_failures();
+        // A rule that panics is broken, and need not be told twice.
+        if broken.iter().filter(|it| matches!(it.cause, Cause::Panic { .. })).count() > 1 {
+            broken.retain(|failure| failure.subject != Subject::Panic);
+        }
+        broken
     }
 
     /// Checks a step or records its panic, and says whether a run may go on from it.

@@ -7,6 +7,8 @@ pub(crate) mod judge;
 pub(crate) mod ledger;
 pub(crate) mod outcome;
 pub(crate) mod plan;
+#[doc(hidden)]
+pub(crate) mod refinement;
 pub(crate) mod repeat;
 pub(crate) mod runs;
 pub(crate) mod shrinker;
@@ -14,6 +16,7 @@ pub(crate) mod space;
 pub(crate) mod state_set;
 pub(crate) mod stepper;
 mod store;
+pub(crate) mod tracker;
 pub(crate) mod walker;
 pub(crate) mod watchdog;
 

@@ -7,8 +7,9 @@ use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::model::panics::Panic;
-use crate::model::steps::{Attempt, attempt, enabled, is_candidate};
+use crate::model::steps::{Attempt, attempt, enabled, is_candidate, is_same_call};
 use crate::model::trace::Trace;
+use crate::state::Codec;
 
 pub(crate) struct Runs<'a, M: Model> {
     pub description: &'a Description<M>,
@@ -47,7 +48,8 @@ impl<M: Model> Runs<'_, M> {
         Case { start, trace: Trace::new(self.description.info.clone(), self.starts[start].clone()) }
     }
 
-    /// Takes those of `actions` that the model allows when their turn comes.
+    /// Takes those of `actions` that the model allows when their turn comes, if need be with
+    /// another pick.
     pub fn follow<'a>(
         &self,
         start: usize,
@@ -59,11 +61,18 @@ impl<M: Model> Runs<'_, M> {
             if !self.is_inside(state) {
                 break;
             }
-            if is_candidate(state, action) == Ok(true)
-                && let Attempt::Taken(step) = attempt(state, action.clone())
-            {
-                case.trace.steps.push(step);
-            }
+            let take = |action| match attempt(state, action) {
+                Attempt::Taken(step) => Some(step),
+                _ => None,
+            };
+            let with_other_pick = || {
+                let kind = action.variant_index();
+                self.description.info.actions[kind].picked.first()?;
+                let mut others = enabled(state, kind).ok()?.actions.into_iter();
+                take(others.find(|other| is_same_call::<M>(action, other))?)
+            };
+            let as_given = (is_candidate(state, action) == Ok(true)).then(|| take(action.clone()));
+            case.trace.steps.extend(as_given.flatten().or_else(with_other_pick));
         }
         case
     }

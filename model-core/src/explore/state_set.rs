@@ -59,10 +59,18 @@ impl StateSet {
         self.insert_encoded()
     }
 
+    /// As [`insert`](Self::insert), for the code that `write` writes. `None` if that is too large.
+    pub fn insert_with(&mut self, write: impl FnOnce(&mut Encoder)) -> Option<(u32, bool)> {
+        self.encoder.start();
+        write(&mut self.encoder);
+        self.encoder.finish().ok()?;
+        self.insert_encoded().ok()
+    }
+
     fn insert_encoded(&mut self) -> Result<(u32, bool), Stop> {
         if self.len() as u64 == MAX_STATES {
             return Err(Stop::States(MAX_STATES));
-        } else if self.len() * 4 >= self.slots.len() * 3 {
+        } else if (self.len() + 1) * 4 > self.slots.len() * 3 {
             self.rebuild_index(self.len() * 3 + 16);
         }
         let code = self.encoder.finish().expect("the code is within the limits");

@@ -82,9 +82,10 @@ impl Watch {
         if let Some(running) = running.filter(|_| is_stalled && !self.is_reported) {
             self.is_reported = true;
             let (steps, state) = (activity.steps().clone(), activity.state.get());
+            let begun = if let Running::Driver(call, _) = running { call.steps() } else { 0 };
             let steps = Box::new(move || match steps {
                 Steps::Unknown => None,
-                Steps::Listed(steps) => Some(steps),
+                Steps::Listed(steps) => Some(steps[..steps.len().saturating_sub(begun)].to_vec()),
                 Steps::ToState(retrace) => retrace(state?),
             });
             let stall = Stall { running, limit: self.limit, steps };

@@ -15,7 +15,8 @@ pub(crate) struct Activity {
     pub state: Slot,
     /// Changes for as long as the check gets anywhere.
     beats: AtomicU32,
-    driver_call: Mutex<Option<DriverCall>>,
+    /// A position in [`DriverCall::ALL`].
+    driver_call: Slot,
     steps: Mutex<Steps>,
 }
 
@@ -24,15 +25,31 @@ pub(crate) struct Activity {
 pub(crate) enum Running {
     Action(usize),
     Rule(usize),
-    Driver(DriverCall),
+    /// With the steps that it takes.
+    Driver(DriverCall, Vec<Call>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DriverCall {
-    Action(Call),
     Make,
+    /// The last step that was added.
+    Step,
+    /// The last two, at once.
+    Overlap,
     Observe,
     Drop,
+}
+
+impl DriverCall {
+    const ALL: [Self; 5] = [Self::Make, Self::Step, Self::Overlap, Self::Observe, Self::Drop];
+
+    pub fn steps(self) -> usize {
+        match self {
+            Self::Step => 1,
+            Self::Overlap => 2,
+            Self::Make | Self::Observe | Self::Drop => 0,
+        }
+    }
 }
 
 /// Finds the steps to the state of this number, on any thread.
@@ -73,7 +90,7 @@ thread_local! {
         rule: Slot(NONE.into()),
         state: Slot(NONE.into()),
         beats: 0.into(),
-        driver_call: Mutex::default(),
+        driver_call: Slot(NONE.into()),
         steps: Mutex::default(),
     });
 }
@@ -87,16 +104,6 @@ pub(crate) fn in_action<T>(kind: usize, run: impl FnOnce() -> T) -> T {
     let outer = swap_action(kind as u32);
     let result = run();
     swap_action(outer);
-    result
-}
-
-/// Runs the real code. `run` must not panic.
-pub(crate) fn in_driver<T>(call: DriverCall, run: impl FnOnce() -> T) -> T {
-    let activity = current();
-    activity.beat();
-    let outer = lock(&activity.driver_call).replace(call);
-    let result = run();
-    *lock(&activity.driver_call) = outer;
     result
 }
 
@@ -121,6 +128,16 @@ impl Activity {
         *self.steps() = Steps::Unknown;
     }
 
+    /// Runs the real code. `run` must not panic.
+    #[inline]
+    pub fn in_driver<T>(&self, call: DriverCall, run: impl FnOnce() -> T) -> T {
+        self.beat();
+        self.driver_call.set(call as usize);
+        let result = run();
+        self.driver_call.clear();
+        result
+    }
+
     pub fn beat(&self) {
         self.beats.store(self.beats().wrapping_add(1), Relaxed);
     }
@@ -130,11 +147,14 @@ impl Activity {
     }
 
     pub fn steps(&self) -> MutexGuard<'_, Steps> {
-        lock(&self.steps)
+        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn begin_run(&self) {
-        *self.steps() = Steps::Listed(Vec::new());
+        match &mut *self.steps() {
+            Steps::Listed(steps) => steps.clear(),
+            other => *other = Steps::Listed(Vec::new()),
+        }
     }
 
     pub fn add_step(&self, step: Call) {
@@ -146,10 +166,18 @@ impl Activity {
     pub fn running(&self) -> Option<Running> {
         let rule = self.rule.get().map(|rule| Running::Rule(rule as usize));
         let action = self.action.get().map(|action| Running::Action(action as usize));
-        lock(&self.driver_call).clone().map(Running::Driver).or(rule).or(action)
+        let driver = self.driver_call.get().map(|call| {
+            let call = DriverCall::ALL[call as usize];
+            Running::Driver(
+                call,
+                match &*self.steps() {
+                    Steps::Listed(steps) => {
+                        steps[steps.len().saturating_sub(call.steps())..].to_vec()
+                    }
+                    _ => Vec::new(),
+                },
+            )
+        });
+        driver.or(rule).or(action)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

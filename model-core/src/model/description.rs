@@ -51,7 +51,14 @@ impl<M: Model> Description<M> {
     /// Names the next variant of [`Model::Action`]. `{field}` in the sentence is filled in.
     #[track_caller]
     pub fn action(mut self, name: &'static str, sentence: &'static str) -> Self {
-        let action = ActionInfo { label: label(name, sentence), guards: &[], fairness: None };
+        let action = ActionInfo {
+            label: label(name, sentence),
+            guards: &[],
+            fairness: None,
+            is_internal: false,
+            picked: &[],
+            any: &[],
+        };
         Arc::make_mut(&mut self.info).actions.push(action);
         self
     }

@@ -30,6 +30,17 @@ pub struct ActionInfo {
     pub label: Label,
     pub guards: &'static [Guard],
     pub fairness: Option<Fairness>,
+    pub is_internal: bool,
+    /// The names of the parameters with each marker.
+    pub picked: &'static [&'static str],
+    pub any: &'static [&'static str],
+}
+
+impl ActionInfo {
+    /// Whether the code chooses an argument of which the domain is only a sample.
+    pub(crate) fn is_sampled_choice(&self) -> bool {
+        self.any.iter().any(|name| self.is_internal || self.picked.contains(name))
+    }
 }
 
 /// One `require!`.
@@ -119,6 +130,16 @@ impl ModelInfo {
 
     pub fn action_label(&self, name: &str) -> Option<&Label> {
         self.actions.iter().map(|action| &action.label).find(|label| label.name == name)
+    }
+
+    /// The positions of the actions that the code takes by itself.
+    pub fn internal_actions(&self) -> Vec<usize> {
+        (0..self.actions.len()).filter(|&kind| self.actions[kind].is_internal).collect()
+    }
+
+    /// Whether the calls alone do not decide the state.
+    pub fn leaves_choices(&self) -> bool {
+        self.actions.iter().any(|action| action.is_internal || !action.picked.is_empty())
     }
 
     pub fn has_fairness(&self) -> bool {

@@ -1,6 +1,7 @@
 //! How the generated loops over an action's domains are steered.
 
 use super::interrupt::Interrupt;
+use std::any::Any;
 use std::ops::{Range, RangeFrom, RangeInclusive};
 use std::str::FromStr;
 
@@ -8,7 +9,25 @@ use std::str::FromStr;
 pub struct Listing<'a> {
     /// The text of each argument, if only one call is looked for. Others may still be listed.
     pub(crate) wanted: &'a [&'a str],
+    /// That call itself, if it is known.
+    pub(crate) recorded: Option<&'a dyn Any>,
     pub interrupt: Interrupt,
+}
+
+impl<'a> Listing<'a> {
+    pub fn recorded<A: 'static>(&self) -> Option<&'a A> {
+        self.recorded?.downcast_ref()
+    }
+
+    pub fn text(&self, position: usize) -> Option<&'a str> {
+        self.wanted.get(position).copied()
+    }
+}
+
+/// The values of an `#[any]` parameter.
+pub fn or_sample<T>(given: Option<T>, sample: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let sample = given.is_none().then_some(sample);
+    given.into_iter().chain(sample.into_iter().flatten())
 }
 
 /// A parameter's domain. By autoref, a range of integers is narrowed, and nothing else is.

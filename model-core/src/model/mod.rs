@@ -32,6 +32,7 @@ pub(crate) mod view;
 pub use verdict::Verdict;
 
 use crate::state::fields::{ALL_FIELDS, FieldSet};
+use crate::state::writer::Writer;
 use crate::state::{Codec, State};
 use description::Description;
 use listing::Listing;
@@ -126,6 +127,12 @@ pub trait Model: State {
     #[doc(hidden)]
     fn failed_guard(_state: &Self, _action: &Self::Action) -> Option<usize> {
         None
+    }
+
+    /// Writes the arguments that the caller gives, which are those that are not picked.
+    #[doc(hidden)]
+    fn encode_call<W: Writer>(action: &Self::Action, out: &mut W) {
+        action.encode(out);
     }
 
     /// Where the two methods below can be switched to differ from the model.

@@ -26,6 +26,9 @@ impl fmt::Display for Panic {
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
     static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    /// Says whether a runtime will swallow a panic that begins now.
+    static IS_SWALLOWED: Cell<fn() -> bool> = const { Cell::new(|| false) };
+    static SWALLOWED: Cell<Option<Panic>> = const { Cell::new(None) };
 }
 
 #[inline]
@@ -34,6 +37,18 @@ pub(crate) fn catch<T>(run: impl FnOnce() -> T) -> Result<T, Panic> {
     let result = panic::catch_unwind(AssertUnwindSafe(run));
     IS_CATCHING.set(was_catching);
     result.map_err(describe)
+}
+
+/// As [`catch`], and also returns the first panic that began while `is_swallowed`.
+#[cfg(feature = "tokio")]
+pub(crate) fn catch_all<T>(
+    is_swallowed: fn() -> bool,
+    run: impl FnOnce() -> T,
+) -> (Result<T, Panic>, Option<Panic>) {
+    let outer = IS_SWALLOWED.replace(is_swallowed);
+    let result = catch(run);
+    IS_SWALLOWED.set(outer);
+    (result, SWALLOWED.take())
 }
 
 #[cfg(feature = "shuttle")]
@@ -59,7 +74,12 @@ fn install_hook() {
             let previous = panic::take_hook();
             panic::set_hook(Box::new(move |info| {
                 if IS_CATCHING.get() {
-                    LOCATION.set(info.location().map(|at| file_and_line(at.file(), at.line())));
+                    let location = info.location().map(|at| file_and_line(at.file(), at.line()));
+                    if IS_SWALLOWED.get()() {
+                        let (message, location) = (message_of(info.payload()), location.clone());
+                        SWALLOWED.set(SWALLOWED.take().or(Some(Panic { message, location })));
+                    }
+                    LOCATION.set(location);
                 } else {
                     previous(info);
                 }
@@ -69,11 +89,12 @@ fn install_hook() {
 }
 
 fn describe(payload: Box<dyn Any + Send>) -> Panic {
-    let message = match payload.downcast::<String>() {
-        Ok(message) => *message,
-        Err(other) => other.downcast_ref::<&str>().unwrap_or(&"a panic without text").to_string(),
-    };
-    Panic { message, location: LOCATION.take() }
+    Panic { message: message_of(&*payload), location: LOCATION.take() }
+}
+
+fn message_of(payload: &dyn Any) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic without text").to_owned()
 }
 
 /// Whether an overflow panics. `add` must be compiled in the user's crate, since a profile can

@@ -11,6 +11,7 @@ use super::listing::Listing;
 use super::panics::{self, Panic};
 use super::{Flow, Model};
 use crate::state::Codec;
+use crate::state::encoder::Encoder;
 use crate::state::sharing::unshared;
 
 #[derive(Clone)]
@@ -77,19 +78,28 @@ pub(crate) fn candidates<M: Model>(
     wanted: &[&str],
     visit: &mut dyn FnMut(M::Action) -> Flow,
 ) -> Result<Flow, Unlisted> {
-    let mut listing = Listing { wanted, ..Listing::default() };
+    visit_listing(state, kind, Listing { wanted, ..Listing::default() }, visit)
+}
+
+fn visit_listing<M: Model>(
+    state: &M,
+    kind: usize,
+    mut listing: Listing<'_>,
+    visit: &mut dyn FnMut(M::Action) -> Flow,
+) -> Result<Flow, Unlisted> {
     let list = || panics::catch(|| M::candidates(state, kind, &mut listing, visit));
     let flow = in_action(kind, list).map_err(Unlisted::Panicked)?;
     listing.interrupt.ending().map(|()| flow).map_err(Unlisted::Interrupted)
 }
 
-/// Whether the arguments are in their domains.
+/// Whether the arguments are in their domains. One that is `#[any]` need not be.
 pub(crate) fn is_candidate<M: Model>(state: &M, action: &M::Action) -> Result<bool, Unlisted> {
     /// Looking at this many costs about as much as writing the arguments out.
     const FEW: usize = 32;
     let search = |wanted: &[&str], mut left: usize| {
         let mut is_found = false;
-        let flow = candidates(state, action.variant_index(), wanted, &mut |it| {
+        let listing = Listing { wanted, recorded: Some(action), ..Listing::default() };
+        let flow = visit_listing(state, action.variant_index(), listing, &mut |it| {
             (is_found, left) = (it.same(action), left - 1);
             stop_if(is_found || left == 0)
         })?;
@@ -166,13 +176,41 @@ pub(crate) fn enabled<M: Model>(state: &M, kind: usize) -> Result<Enabled<M>, Pa
     }
 }
 
+/// Whether two actions differ at most in what the code picks.
+pub(crate) fn is_same_call<M: Model>(a: &M::Action, b: &M::Action) -> bool {
+    let mut encoder = Encoder::default();
+    let mut code_of = |action| {
+        encoder.start();
+        M::encode_call(action, &mut encoder);
+        encoder.finish().map(<[u64]>::to_vec)
+    };
+    a.variant_index() == b.variant_index() && code_of(a) == code_of(b)
+}
+
+/// Visits the candidates that differ from `action` at most in what the code picks. Its own value of
+/// an `#[any]` parameter is among them.
+pub(crate) fn same_calls<M: Model>(
+    state: &M,
+    action: &M::Action,
+    visit: &mut dyn FnMut(M::Action),
+) -> Result<(), Unlisted> {
+    let listing = Listing { recorded: Some(action), ..Listing::default() };
+    let mut offer = |other| {
+        if is_same_call::<M>(action, &other) {
+            visit(other);
+        }
+        GO_ON
+    };
+    visit_listing(state, action.variant_index(), listing, &mut offer).map(drop)
+}
+
 /// Visits the enabled actions, and takes none. A panic in a guard or a domain is not caught.
 pub(crate) fn visit_enabled<M: Model>(
     state: &M,
     interrupt: Interrupt,
     visit: &mut dyn FnMut(M::Action) -> Flow,
 ) -> Result<Flow, Interrupted> {
-    let mut listing = Listing { wanted: &[], interrupt };
+    let mut listing = Listing { interrupt, ..Listing::default() };
     let mut visit =
         |action| if M::failed_guard(state, &action).is_none() { visit(action) } else { GO_ON };
     let flow = (0..M::Action::VARIANT_COUNT)

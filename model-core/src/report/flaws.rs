@@ -8,7 +8,7 @@ use crate::explore::outcome::{Difference, Flaw, Subject, Vacuity};
 use crate::model::Verdict;
 use crate::model::aliasing::Aliasing;
 use crate::model::call::Call;
-use crate::model::info::ModelInfo;
+use crate::model::info::{Label, ModelInfo};
 
 const HIDDEN_CHOICE: &str = "Look for a clock, a random number, a global, or the order of a HashSet. Make each choice a parameter.";
 
@@ -92,6 +92,15 @@ pub(crate) fn flaw_problem(info: &ModelInfo, flaw: &Flaw) -> Problem {
             ])
         }
     }
+}
+
+/// For an action of which the code chooses an `#[any]` parameter.
+pub(crate) fn only_a_sample(action: &Label) -> Problem {
+    let headline = format!("Nothing in the sample of `{}` explains what the code did", action.name);
+    Problem::invalid(headline).at(origin(action)).lines([
+        "The code chooses an #[any] parameter, so a value that was not tried may explain it.",
+        "List every value that the code can choose, and take `#[any]` off. `Ids` numbers the code's own ids.",
+    ])
 }
 
 pub(crate) fn vacuity_problem(info: &ModelInfo, rule: usize, vacuity: &Vacuity) -> Problem {

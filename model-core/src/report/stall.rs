@@ -13,10 +13,13 @@ pub(crate) fn headline(info: &ModelInfo, running: &Running, limit: Duration) -> 
     let culprit = match running {
         Running::Action(it) => info.actions.get(*it).map(|it| in_model("action", &it.label)),
         Running::Rule(it) => info.rules.get(*it).map(|it| in_model("rule", &it.label)),
-        Running::Driver(DriverCall::Action(call)) => Some(format!("the real code's `{call}`")),
-        Running::Driver(DriverCall::Make) => Some("the function that makes the system".into()),
-        Running::Driver(DriverCall::Observe) => Some("the driver's `observe`".into()),
-        Running::Driver(DriverCall::Drop) => Some("the system's `drop`".into()),
+        Running::Driver(DriverCall::Make, _) => Some("the function that makes the system".into()),
+        Running::Driver(DriverCall::Observe, _) => Some("the driver's `observe`".into()),
+        Running::Driver(DriverCall::Drop, _) => Some("the system's `drop`".into()),
+        Running::Driver(_, calls) => {
+            let calls: Vec<_> = calls.iter().map(|call| format!("`{call}`")).collect();
+            Some(format!("the real code's {}", calls.join(" beside ")))
+        }
     };
     printable(&format!(
         "{}: {} has not returned, and the time limit of {} has passed. A call can't be stopped; \

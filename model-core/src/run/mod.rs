@@ -9,4 +9,6 @@ mod memory;
 pub(crate) mod receipt;
 pub(crate) mod replay;
 pub(crate) mod report_methods;
+#[cfg(feature = "tokio")]
+pub(crate) mod runtime;
 pub(crate) mod settings;

@@ -13,7 +13,7 @@ use super::writer::Writer;
     message = "`{Self}` cannot be part of a model's state",
     label = "does not implement `State`",
     note = "if the type is yours, add `#[derive(Clone, State)]` to it",
-    note = "otherwise mark the field that holds it `#[state(opaque)]`, which takes any `Clone + Eq + Hash + Debug` type"
+    note = "otherwise wrap it in `model_core::Opaque`, or mark the field that holds it `#[state(opaque)]`; both take any `Clone + Eq + Hash + Debug` type"
 )]
 pub trait Codec: Clone + 'static {
     fn encode<W: Writer>(&self, out: &mut W);
@@ -42,6 +42,11 @@ pub trait Codec: Clone + 'static {
     }
 
     fn to_value(&self) -> Value;
+
+    /// For a number or a string: the value that is shown as `text`.
+    fn from_text(_text: &str) -> Option<Self> {
+        None
+    }
 
     /// Shows the survey each type that a value can hold.
     fn survey(_survey: &mut Survey) {}

@@ -2,7 +2,7 @@
 
 use super::hash::{Mixed, combine};
 use super::ids::Id;
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use super::writer::Writer;
 use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault};
@@ -57,7 +57,7 @@ impl Writer for Colouring {
         true
     }
 
-    fn opaque<T: Opaque>(&mut self, value: &T) {
+    fn opaque<T: OpaqueValue>(&mut self, value: &T) {
         self.bits(BuildHasherDefault::<Mixed>::default().hash_one(value), 0);
     }
 

@@ -1,7 +1,7 @@
 //! Writes codes of any length.
 
 use super::Codec;
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use super::tables::Tables;
 use super::writer::{Writer, copy_bits};
 
@@ -118,7 +118,7 @@ impl Writer for Encoder {
         self.excess.is_none()
     }
 
-    fn opaque<T: Opaque>(&mut self, value: &T) {
+    fn opaque<T: OpaqueValue>(&mut self, value: &T) {
         let number = self.tables.intern(value);
         self.number(number);
     }

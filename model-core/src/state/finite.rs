@@ -1,9 +1,12 @@
 //! Types whose values can be listed.
 
+use std::cmp::Ordering;
+use std::convert::Infallible;
+
 /// A type whose values can be listed, so that a parameter of it needs no `in`.
 ///
-/// Get it from [`#[derive(Finite)]`](derive@crate::Finite). It is implemented for `bool`, `()`, and
-/// for `Option`, `Result`, tuples and arrays of such types.
+/// Get it from [`#[derive(Finite)]`](derive@crate::Finite). It is implemented for `bool`, `()`,
+/// `Ordering`, `Infallible`, and for `Option`, `Result`, tuples and arrays of such types.
 ///
 /// ```
 /// use model_core::prelude::*;
@@ -43,6 +46,18 @@ impl Finite for bool {
     #[inline(always)]
     fn each() -> impl Iterator<Item = Self> {
         [false, true].into_iter()
+    }
+}
+
+impl Finite for Ordering {
+    fn values() -> Vec<Self> {
+        vec![Self::Less, Self::Equal, Self::Greater]
+    }
+}
+
+impl Finite for Infallible {
+    fn values() -> Vec<Self> {
+        Vec::new()
     }
 }
 

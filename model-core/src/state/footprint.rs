@@ -3,7 +3,7 @@
 use super::Codec;
 use super::encoder::MAX_NESTING;
 use super::memory::{BLOCK, size_by_hash};
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use super::writer::Writer;
 
 /// About how many bytes a value takes while it is not packed.
@@ -35,7 +35,7 @@ impl Writer for Bits {
         self.nesting -= 1;
     }
 
-    fn opaque<T: Opaque>(&mut self, value: &T) {
+    fn opaque<T: OpaqueValue>(&mut self, value: &T) {
         self.count += size_by_hash(value) * 8;
     }
 

@@ -3,7 +3,7 @@
 use super::Codec;
 use super::decoder::Decoder;
 use super::encoder::Encoder;
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use super::writer::Writer;
 use std::any::TypeId;
 
@@ -68,7 +68,7 @@ impl Writer for Editor {
         self.out.is_within_limits()
     }
 
-    fn opaque<T: Opaque>(&mut self, value: &T) {
+    fn opaque<T: OpaqueValue>(&mut self, value: &T) {
         self.out.opaque(value);
     }
 

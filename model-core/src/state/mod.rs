@@ -40,18 +40,24 @@ pub(crate) mod finite;
 pub(crate) mod footprint;
 pub(crate) mod hash;
 mod hash_tables;
+mod heaps;
 #[doc(hidden)]
 pub(crate) mod ids;
+#[cfg(feature = "indexmap")]
+mod indexed;
 pub(crate) mod integers;
+mod leaves;
 pub(crate) mod memory;
 #[doc(hidden)]
 pub(crate) mod opaque;
 pub(crate) mod portable;
+mod proxies;
 mod scalars;
 #[doc(hidden)]
 pub(crate) mod shape;
 pub(crate) mod sharing;
 pub(crate) mod signal;
+mod slices;
 mod sorted_vectors;
 pub(crate) mod tables;
 #[cfg(test)]
@@ -67,11 +73,10 @@ pub use codec::Codec;
 /// A type that can be part of a model's state.
 ///
 /// Get it from [`#[model]`](macro@crate::model) or [`#[derive(State)]`](derive@crate::State).
-/// It is implemented for integers, `bool`, `char`, floats (compared by
-/// their bits), `()`, `String`, `&'static str`, tuples of up to twelve, arrays, `Option`, `Result`,
-/// `Box`, `Rc`, `Arc`, `Duration`, `NonZero`, `PhantomData`, `Vec`, `VecDeque`, `SmallVec`, std's
-/// sets and maps, [`Set`](crate::Set), [`Map`](crate::Map) and [`Bag`](crate::Bag). Mark a field of
-/// any other type `#[state(opaque)]`.
+/// It is implemented for std's plain values and collections, for `SmallVec`, and for
+/// [`Set`](crate::Set), [`Map`](crate::Map) and [`Bag`](crate::Bag). The features `bytes`,
+/// `indexmap` and `uuid` add the types of those crates. Wrap any other type in
+/// [`Opaque`](crate::Opaque), or mark its field `#[state(opaque)]`.
 pub trait State: Codec {}
 
 impl<T: Codec> State for T {}

@@ -6,11 +6,12 @@ use super::value::Value;
 use super::writer::Writer;
 use std::marker::PhantomData;
 use std::num::NonZero;
+use std::str::FromStr;
 use std::time::Duration;
 
 /// Implements `Codec` for a type whose `==` is exact.
 macro_rules! scalar {
-    ($ty:ty, |$this:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr, $value:expr) => {
+    ($ty:ty, |$this:ident, $out:ident| $encode:expr, |$input:ident| $decode:expr, $value:expr $(, $parse:expr)?) => {
         impl Codec for $ty {
             #[inline(always)]
             fn encode<W: Writer>(&self, $out: &mut W) {
@@ -37,6 +38,10 @@ macro_rules! scalar {
                 let $this = *self;
                 $value
             }
+
+            $(fn from_text(text: &str) -> Option<Self> {
+                $parse(text)
+            })?
         }
     };
 }
@@ -54,7 +59,7 @@ macro_rules! write_integer {
 
 macro_rules! unsigned {
     ($($int:ty)*) => {$(
-        scalar!($int, |n, out| write_integer!(out, n as u64, false), |input| input.number() as Self, Value::Int(n as i128));
+        scalar!($int, |n, out| write_integer!(out, n as u64, false), |input| input.number() as Self, Value::Int(n as i128), parsed);
     )*};
 }
 unsigned!(u8 u16 u32 u64 usize);
@@ -69,7 +74,8 @@ macro_rules! signed {
                 let zigzag = input.number();
                 ((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)) as Self
             },
-            Value::Int(n as i128)
+            Value::Int(n as i128),
+            parsed
         );
     )*};
 }
@@ -79,7 +85,8 @@ scalar!(
     u128,
     |n, out| (n as u64, (n >> 64) as u64).encode(out),
     |input| input.number() as u128 | (input.number() as u128) << 64,
-    i128::try_from(n).map_or(Value::HugeInt(n), Value::Int)
+    i128::try_from(n).map_or(Value::HugeInt(n), Value::Int),
+    parsed
 );
 
 scalar!(
@@ -89,7 +96,8 @@ scalar!(
         let zigzag = <u128 as Codec>::decode(input);
         (zigzag >> 1) as i128 ^ -((zigzag & 1) as i128)
     },
-    Value::Int(n)
+    Value::Int(n),
+    parsed
 );
 
 macro_rules! non_zero {
@@ -98,7 +106,8 @@ macro_rules! non_zero {
             NonZero<$int>,
             |n, out| Codec::encode(&n.get(), out),
             |input| Self::new(Codec::decode(input)).expect("it was not zero when encoded"),
-            Codec::to_value(&n.get())
+            Codec::to_value(&n.get()),
+            parsed
         );
     )*};
 }
@@ -124,7 +133,8 @@ scalar!(
     &'static str,
     |text, out| out.opaque(&text),
     |input| super::opaque::OpaqueField::decode(input),
-    Value::Text(text.to_owned())
+    Value::Text(text.to_owned()),
+    |text| unquoted(text).map(|text| &*text.leak())
 );
 
 macro_rules! floats {
@@ -154,20 +164,54 @@ macro_rules! floats {
                     Value::Atom(format!("{self:?}"))
                 }
             }
+
+            fn from_text(text: &str) -> Option<Self> {
+                parsed(text)
+            }
         }
     )*};
 }
 floats!(f32 f64);
 
+#[inline]
+pub(super) fn encode_text(text: &str, out: &mut impl Writer) {
+    if out.enter(text.len()) {
+        out.number(text.len() as u64);
+        for byte in text.bytes() {
+            out.bits(byte.into(), 8);
+        }
+        out.leave();
+    }
+}
+
+fn parsed<T: FromStr>(text: &str) -> Option<T> {
+    text.parse().ok()
+}
+
+/// Undoes `Debug` for a string.
+fn unquoted(text: &str) -> Option<String> {
+    let mut chars = text.strip_prefix('"')?.strip_suffix('"')?.chars();
+    let mut plain = String::new();
+    while let Some(c) = chars.next() {
+        plain.push(match (c, (c == '\\').then(|| chars.next())) {
+            (c, None) => c,
+            (_, Some(Some('u'))) => {
+                let digits: String = chars.by_ref().skip(1).take_while(|&c| c != '}').collect();
+                char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?
+            }
+            (_, Some(Some('n'))) => '\n',
+            (_, Some(Some('r'))) => '\r',
+            (_, Some(Some('t'))) => '\t',
+            (_, Some(Some('0'))) => '\0',
+            (_, Some(other)) => other?,
+        });
+    }
+    Some(plain)
+}
+
 impl Codec for String {
     fn encode<W: Writer>(&self, out: &mut W) {
-        if out.enter(self.len()) {
-            out.number(self.len() as u64);
-            for byte in self.bytes() {
-                out.bits(byte.into(), 8);
-            }
-            out.leave();
-        }
+        encode_text(self, out);
     }
 
     fn decode(input: &mut Decoder<'_>) -> Self {
@@ -190,6 +234,10 @@ impl Codec for String {
 
     fn to_value(&self) -> Value {
         Value::Text(self.clone())
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        unquoted(text)
     }
 }
 

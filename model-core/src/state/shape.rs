@@ -1,7 +1,7 @@
 //! What the values of a type can hold, at any depth.
 
 use super::Codec;
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use super::tables::Tables;
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -68,7 +68,7 @@ impl Survey {
         T::survey(self);
     }
 
-    pub(super) fn opaque<T: Opaque>(&mut self, name: &'static str) {
+    pub(super) fn opaque<T: OpaqueValue>(&mut self, name: &'static str) {
         self.shape.has_opaque = true;
         let (ty, is_intact_in) = (TypeId::of::<T>(), Tables::is_intact::<T>);
         self.opaque_fields.push(OpaqueInfo { name, ty, is_intact_in });

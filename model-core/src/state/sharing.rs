@@ -5,7 +5,7 @@ use super::Codec;
 use super::decoder::Decoder;
 use super::encoder::{Encoder, MAX_NESTING};
 use super::hash::Mixed;
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use super::shape::{OpaqueInfo, Shape, Survey};
 use super::tables::Tables;
 use super::writer::Writer;
@@ -88,7 +88,7 @@ impl Writer for Fingerprint {
         self.nesting -= 1;
     }
 
-    fn opaque<T: Opaque>(&mut self, value: &T) {
+    fn opaque<T: OpaqueValue>(&mut self, value: &T) {
         let mut hasher = Mixed::default();
         value.hash(&mut hasher);
         // A handle's `Hash` often leaves out what is behind its lock, where `Debug` shows it.

@@ -2,7 +2,7 @@
 
 use super::hash::MixedMap;
 use super::memory::{Held, size_by_hash};
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use std::any::Any;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -54,6 +54,10 @@ impl<T: ?Sized + Eq + Hash> Interner<T> {
         self.values.len() - 1
     }
 
+    pub fn find(&self, value: &T) -> Option<usize> {
+        self.numbers.get(value).copied()
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }
@@ -72,14 +76,14 @@ pub(crate) struct Tables {
 
 impl Tables {
     /// The opaque values in order, if all are of the type `T`.
-    pub(super) fn only<T: Opaque>(&self) -> Option<Vec<T>> {
+    pub(super) fn only<T: OpaqueValue>(&self) -> Option<Vec<T>> {
         let Some((first, [])) = self.opaque.split_first() else {
             return self.opaque.is_empty().then(Vec::new);
         };
         Some(first.downcast_ref::<Interner<T>>()?.values.iter().map(|it| T::clone(it)).collect())
     }
 
-    pub(super) fn intern<T: Opaque>(&mut self, value: &T) -> u64 {
+    pub(super) fn intern<T: OpaqueValue>(&mut self, value: &T) -> u64 {
         let known = self.opaque.iter_mut().find_map(|any| any.downcast_mut::<Interner<T>>());
         if let Some(interner) = known {
             return interner.intern(value) as u64;
@@ -89,12 +93,12 @@ impl Tables {
     }
 
     /// Whether each value of this type is still found under the hash that it had.
-    pub(super) fn is_intact<T: Opaque>(&self) -> bool {
+    pub(super) fn is_intact<T: OpaqueValue>(&self) -> bool {
         let mut interners = self.opaque.iter().filter_map(|any| any.downcast_ref::<Interner<T>>());
         interners.all(|it| (0..it.len()).all(|n| it.numbers.get(it.get(n)) == Some(&n)))
     }
 
-    pub(super) fn get<T: Opaque>(&self, number: u64) -> &T {
+    pub(super) fn get<T: OpaqueValue>(&self, number: u64) -> &T {
         let interner = self.opaque.iter().find_map(|any| any.downcast_ref::<Interner<T>>());
         interner.expect("a code is decoded with the tables that encoded it").get(number as usize)
     }

@@ -2,7 +2,7 @@
 
 use super::Codec;
 use super::fields::Layout;
-use super::opaque::Opaque;
+use super::opaque::OpaqueValue;
 use std::any::TypeId;
 
 /// The most bits that one call reads or writes.
@@ -59,7 +59,7 @@ pub trait Writer: Sized {
         true
     }
 
-    fn opaque<T: Opaque>(&mut self, value: &T);
+    fn opaque<T: OpaqueValue>(&mut self, value: &T);
 
     fn constant(&mut self, write: impl FnOnce(&mut Self));
 
@@ -180,7 +180,7 @@ impl Writer for Word {
     }
 
     #[inline]
-    fn opaque<T: Opaque>(&mut self, _: &T) {
+    fn opaque<T: OpaqueValue>(&mut self, _: &T) {
         self.overflow();
     }
 

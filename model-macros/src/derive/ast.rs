@@ -3,7 +3,7 @@
 use super::bounds;
 use crate::errors::Errors;
 use crate::syntax::is_type_parameter;
-use crate::tokens::{default_crate, mentions, numbered};
+use crate::tokens::{as_codec, default_crate, mentions, numbered};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -140,8 +140,10 @@ impl<'a> Input<'a> {
             Member::Unnamed(position) => position.index.to_string(),
         };
         let (ty, krate) = (&field.ty, &self.krate);
-        let codec = if is_opaque { quote!(Opaque) } else { quote!(Codec) };
-        let codec = quote_spanned!(ty.span()=> <#ty as #krate::__private::#codec>);
+        let codec = match is_opaque {
+            true => quote_spanned!(ty.span()=> <#ty as #krate::__private::OpaqueField>),
+            false => as_codec(ty, krate),
+        };
         Field { member, name, ty, is_opaque, is_constant, codec }
     }
 
@@ -179,7 +181,7 @@ impl<'a> Input<'a> {
         let mut generics = bounds::require(&self.item.generics, plain, &quote!(#krate::State));
         for Field { ty, .. } in self.fields().filter(|field| field.is_opaque) {
             if mentions(ty, &|name| is_type_parameter(&self.item.generics, name)) {
-                bounds::add(&mut generics, quote!(#ty: #krate::__private::Opaque));
+                bounds::add(&mut generics, quote!(#ty: #krate::__private::OpaqueField));
             }
         }
         generics

@@ -36,6 +36,8 @@ pub struct Parameter {
     pub ty: Type,
     /// Without one, the type is `Finite`.
     pub domain: Option<Expr>,
+    pub is_picked: bool,
+    pub is_any: bool,
 }
 
 pub struct Action {

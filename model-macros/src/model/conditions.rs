@@ -9,18 +9,18 @@ use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, ImplItem, ItemImpl, Path, Token, parse_quote};
 
-/// `None` once no method has a condition.
-pub fn resolve_one(item: &ItemImpl, krate: &Path) -> Option<TokenStream> {
+/// `None` once no method has a condition. `word` is what else stood in the attribute's brackets.
+pub fn resolve_one(item: &ItemImpl, krate: &Path, word: &TokenStream) -> Option<TokenStream> {
     let (condition, _) =
         methods(&item.items).flat_map(|method| &method.attrs).find_map(conditional)?;
     let [if_true, if_false] = [true, false].map(|is_true| assume(item, &condition, is_true));
     Some(quote! {
         #[cfg(#condition)]
-        #[#krate::model(crate = #krate)]
+        #[#krate::model(crate = #krate, #word)]
         #if_true
 
         #[cfg(not(#condition))]
-        #[#krate::model(crate = #krate)]
+        #[#krate::model(crate = #krate, #word)]
         #if_false
     })
 }

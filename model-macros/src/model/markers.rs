@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Expr, LitStr, Meta, Token};
+use syn::{Attribute, Expr, FnArg, LitStr, Meta, Pat, Signature, Token};
 
 /// A rule's kind has the name of its variant in the runtime's `RuleKind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +61,10 @@ impl Kind {
     fn usage(self) -> String {
         let domain = self.takes_parameters().then(|| "`parameter in values`".to_owned());
         let strength = (self == Self::Fairness).then(|| "`weak` or `strong`".to_owned());
+        let internal = (self == Self::Action).then(|| "`internal`".to_owned());
         let options = self.options().iter().map(|option| format!("`{option} = …`"));
-        let all: Vec<_> = domain.into_iter().chain(strength).chain(options).collect();
+        let all: Vec<_> =
+            domain.into_iter().chain(strength).chain(internal).chain(options).collect();
         format!(
             "`#[{}]` takes {}",
             self.name(),
@@ -75,6 +77,23 @@ pub fn take_markers(attributes: &mut Vec<Attribute>) -> Vec<(Kind, Attribute)> {
     let markers =
         attributes.iter().filter_map(|marker| Some((Kind::of(marker)?, marker.clone()))).collect();
     attributes.retain(|attribute| Kind::of(attribute).is_none());
+    markers
+}
+
+pub const PICKED: &str = "picked";
+pub const ANY: &str = "any";
+
+/// Each `#[picked]` and `#[any]`, with the pattern of its parameter.
+pub fn take_parameter_markers(signature: &mut Signature) -> Vec<(Pat, Attribute)> {
+    let mut markers = Vec::new();
+    for input in &mut signature.inputs {
+        if let FnArg::Typed(input) = input {
+            let is_marker =
+                |it: &mut Attribute| [PICKED, ANY].iter().any(|name| it.path().is_ident(name));
+            markers
+                .extend(input.attrs.extract_if(.., is_marker).map(|it| ((*input.pat).clone(), it)));
+        }
+    }
     markers
 }
 
@@ -98,6 +117,7 @@ pub struct Options {
     pub initial: Option<Expr>,
     pub owner: Option<LitStr>,
     pub broken_by: Vec<LitStr>,
+    pub is_internal: bool,
 }
 
 impl Options {
@@ -122,6 +142,7 @@ impl Options {
             let key = Ident::parse_any(input)
                 .map_err(|error| syn::Error::new(error.span(), kind.usage()))?;
             let is_domain = input.peek(Token![in]);
+            let is_bare = input.is_empty() || input.peek(Token![,]);
             if seen.contains(&(key.clone(), is_domain)) {
                 return Err(syn::Error::new_spanned(
                     &key,
@@ -136,8 +157,10 @@ impl Options {
             } else if input.peek(Token![=]) && kind.options().iter().any(|option| key == option) {
                 input.parse::<Token![=]>()?;
                 self.read_value(&key, text, input)?;
-            } else if kind == Kind::Fairness && (input.is_empty() || input.peek(Token![,])) {
+            } else if kind == Kind::Fairness && is_bare {
                 self.strength = Some(strength(&key)?);
+            } else if kind == Kind::Action && is_bare && key == "internal" {
+                self.is_internal = true;
             } else {
                 return Err(syn::Error::new_spanned(key, kind.usage()));
             }
@@ -201,7 +224,8 @@ pub fn strip_from_tokens(tokens: TokenStream) -> TokenStream {
             continue;
         };
         let first = group.stream().into_iter().next().map(|first| first.to_string());
-        let is_marker = MARKERS.iter().any(|(_, name, _)| first.as_deref() == Some(name));
+        let mut names = MARKERS.iter().map(|&(_, name, _)| name).chain([PICKED, ANY]);
+        let is_marker = names.any(|name| first.as_deref() == Some(name));
         if is_marker && kept.last().is_some_and(|last| is_punct(last, '#')) {
             kept.pop();
         } else {

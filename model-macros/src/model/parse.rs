@@ -1,7 +1,7 @@
 //! Reads a `#[model]` block, and validates each marked method.
 
 use super::ast::{Action, Method, Model, Parameter, Rule};
-use super::markers::{Kind, Options, take_markers};
+use super::markers::{Kind, Options, PICKED, take_markers, take_parameter_markers};
 use super::receiver;
 use crate::docs::Docs;
 use crate::errors::Errors;
@@ -43,7 +43,7 @@ fn model_name(item: &ItemImpl, errors: &mut Errors) -> Option<Ident> {
         ty = &group.elem;
     }
     if let Some((path, _)) = &item.trait_ {
-        errors.add(path, "`#[model]` goes on the type's own `impl` block, not on a trait's");
+        errors.add(path, "`#[model]` goes on the type's own `impl` block, not on a trait's; for a driver, write `#[model(driver)]`");
     } else if let Some(lifetime) = item.generics.lifetimes().next() {
         errors.add(lifetime, "a model cannot borrow; own the data, or use `&'static str`");
     } else if let Type::Path(ty) = ty {
@@ -57,6 +57,18 @@ fn model_name(item: &ItemImpl, errors: &mut Errors) -> Option<Ident> {
 impl Model {
     fn read(&mut self, function: &mut ImplItemFn, mut_methods: &[Ident], errors: &mut Errors) {
         let mut markers = take_markers(&mut function.attrs).into_iter();
+        let mut parameter_markers = take_parameter_markers(&mut function.sig);
+        parameter_markers.retain(|(_, marker)| {
+            let mistake = match markers.as_slice() {
+                [(Kind::Action, _), ..] if marker.meta.require_path_only().is_ok() => return true,
+                [(Kind::Action, _), ..] => {
+                    "this marker takes nothing; list the values in `#[action(…)]`"
+                }
+                _ => "this marker goes on a parameter of an `#[action]`",
+            };
+            errors.add(marker, mistake);
+            false
+        });
         let Some((kind, marker)) = markers.next() else { return };
         for (_, extra) in markers {
             errors.add(
@@ -79,7 +91,14 @@ impl Model {
             })
             .peekable();
         let context = read_context(kind, &function.sig, &mut inputs, errors);
-        let parameters = self.read_parameters(kind, inputs, &mut options, errors);
+        let mut parameters = self.read_parameters(kind, inputs, &mut options, errors);
+        for (pattern, marker) in &parameter_markers {
+            match parameters.iter_mut().find(|it| Some(&it.name) == plain_name(pattern)) {
+                Some(parameter) if marker.path().is_ident(PICKED) => parameter.is_picked = true,
+                Some(parameter) => parameter.is_any = true,
+                None => {}
+            }
+        }
         let mut method = Method {
             name: function.sig.ident.clone(),
             self_token: function
@@ -189,6 +208,8 @@ impl Model {
                 name: name.clone(),
                 ty: self.without_self(&input.ty),
                 domain,
+                is_picked: false,
+                is_any: false,
             });
         }
         if errors.count() == errors_before {

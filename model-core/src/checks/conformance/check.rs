@@ -1,28 +1,31 @@
-//! The phases of a check.
+//! The phases of a check, and how they share its time.
 
-use super::decoys::{Comparison, FieldReport};
+use super::choices::Choices;
+use super::coverage::Coverage;
 use super::driver::Make;
 use super::fault::{Counterexample, Cut, Error, Failed, Fault, Origin};
-use super::minimize::minimize;
-use super::runner::{ActionReport, Runner};
+use super::graph::Graph;
+use super::observer::Observer;
+#[cfg(feature = "tokio")]
+use super::overlap;
+use super::plumbing::DriverInfo;
+use super::problems::{cut_problem, vacuities};
 use super::starts::Starts;
-use super::transitions::Transitions;
-use super::walk::walk;
-use super::wording::cut_problem;
+use super::store::SavedCase;
 use crate::explore::budget::{Budget, Limits};
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Cause, Flaw, PanicSite, Subject};
-use crate::explore::repeat::{REPEATS, next_sample, nothing_shared, repeat_trace};
+use crate::explore::repeat::nothing_shared;
 use crate::explore::runs::{Case, ModelFault, ModelPanic, Runs};
 use crate::model::Model;
-use crate::model::info::RuleInfo;
-use crate::model::interrupt::Interrupt;
+use crate::model::info::ModelInfo;
 use crate::model::trace::Trace;
 use crate::report::flaws::flaw_problem;
 use crate::report::problem::Problem;
 use crate::state::Codec;
 use proptest::prelude::RngExt;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestRng, TestRunner};
+use std::time::Duration;
 
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
@@ -34,256 +37,203 @@ pub(super) struct Settings {
     pub may_be_unused: Vec<usize>,
     /// The positions of the rules that the model may break.
     pub may_be_broken: Vec<usize>,
+    pub max_wait: Duration,
+    pub overlaps: bool,
+    pub driver: Option<DriverInfo>,
 }
 
-/// How much of the model the code was held to.
-#[derive(Default)]
-pub(super) struct Coverage {
-    /// The size of the graph, as far as it was listed.
-    pub states: u64,
-    pub transitions: u64,
-    pub depth: u64,
-    pub is_listed_whole: bool,
-    /// The listed transitions that the code took, each after a shortest way to it.
-    pub covered: u64,
-    /// Whether that is every transition, from every initial state.
-    pub is_whole: bool,
-    pub walks: u64,
-    pub saved_cases: u64,
-    pub fields: Vec<FieldReport>,
-    pub actions: Vec<ActionReport>,
-}
-
-impl Coverage {
-    pub fn fields_with(&self, comparison: Comparison) -> impl Iterator<Item = &'static str> {
-        self.fields.iter().filter(move |it| it.comparison == comparison).map(|field| field.name)
-    }
-
-    /// Whether the code could break the rule through something that is compared. In doubt, it could.
-    pub fn can_break(&self, rule: &RuleInfo) -> bool {
-        let may_be_compared = |field: &FieldReport| match field.comparison {
-            Comparison::Whole | Comparison::Partial => true,
-            Comparison::Unchanging => !field.is_constant,
-            Comparison::Never => false,
-        };
-        // A name that is no field is reached through `Deref`, which could read any.
-        let is_field = |name: &&str| self.fields.iter().any(|field| field.name == *name);
-        let names = rule.reads.fields.filter(|names| names.iter().all(is_field));
-        let is_read = |field: &&FieldReport| names.is_none_or(|names| names.contains(&field.name));
-        self.fields.iter().filter(is_read).any(may_be_compared)
-            || rule.reads.output && self.actions.iter().any(|action| action.returned_a_value)
+impl Settings {
+    pub fn is_async(&self) -> bool {
+        self.driver.is_some_and(|driver| driver.is_async)
     }
 }
-
-pub(super) type Found<M> = (Counterexample, Origin, Trace<M>);
 
 /// The first failure, or else the reasons why the check proves nothing, of which there may be none.
-pub(super) type Ending<M> = Result<Vec<Problem>, Box<Found<M>>>;
+pub(super) type Ending<M> = Result<Vec<Problem>, Box<Counterexample<M>>>;
+
+pub(super) type Phase<M> = Result<(), Error<Counterexample<M>>>;
+
+/// What every phase works with.
+pub(super) struct Context<'a, M: Model> {
+    pub runs: &'a Runs<'a, M>,
+    pub settings: &'a Settings,
+    pub budget: &'a Budget,
+    pub make: Make<'a, M>,
+    pub saved: &'a [SavedCase<M>],
+}
+
+/// A way to choose the runs: from the model's graph, or as the code's choices lead.
+pub(super) trait Phases<M: Model> {
+    /// Gets ready to cover, within the limits of `budget`.
+    fn list(&mut self, _budget: Budget) -> Phase<M> {
+        Ok(())
+    }
+
+    fn try_saved(&mut self, case: &Case<M>, origin: Origin) -> Phase<M>;
+
+    /// Called again after the walks, for what they have found.
+    fn cover(&mut self, budget: Budget) -> Phase<M>;
+
+    /// `taken` counts the steps of each action in all walks.
+    fn walk(&mut self, taken: &mut [u64], rng: &mut TestRng, origin: Origin) -> Phase<M>;
+
+    fn has_checked_step(&self) -> bool;
+}
 
 pub(super) fn check<'a, M: Model>(
-    starts: &'a Starts<M>,
-    settings: &'a Settings,
-    budget: &'a Budget,
-    saved: &[Case<M>],
-    make: Make<'a, M>,
+    starts: &Starts<M>,
+    context: &'a Context<'a, M>,
 ) -> (Ending<M>, Coverage) {
-    let runs = &starts.runs();
-    if let Some(stop) = starts.stop {
-        let problem = cut_problem(&runs.description.info, Cut { stop, rule: None });
-        return (Ok(vec![problem]), Coverage::default());
-    } else if let Some(panic) = starts.outside.iter().find_map(|start| panic_in_bound(runs, start))
-    {
-        return (Err(model_panic(panic, Origin::Graph)), Coverage::default());
-    } else if runs.starts.is_empty() {
-        let flaw = Flaw::NoInitialState { are_out_of_bounds: !starts.outside.is_empty() };
-        return (Ok(vec![flaw_problem(&runs.description.info, &flaw)]), Coverage::default());
+    let (info, mut coverage) = (&*starts.description.info, Coverage::default());
+    if let Some(ending) = ending_at_start(starts, context.settings) {
+        return (ending, coverage);
     }
-    let runner = Runner::new(runs, make, &settings.may_be_broken);
-    let coverage = Coverage::default();
-    let mut phases = Phases { runs, settings, budget, runner, coverage, cases: 0, repeat_at: 0 };
-    let ending = match phases.run_all(saved) {
-        Ok(()) => Ok(phases.vacuities()),
-        Err(Error::Invalid(problem)) => Ok(vec![*problem]),
-        Err(Error::Cut(cut)) => Ok(vec![cut_problem(&runs.description.info, cut)]),
-        Err(Error::Failed(found)) => Err(found),
+    let mut observer = Observer::new(info, &starts.inside[0]);
+    let result = run_all(context, &mut observer, &mut coverage);
+    (coverage.fields, coverage.actions) = (observer.decoys.fields(), observer.actions);
+    let ending = match (nothing_shared(), result) {
+        (Err(flaw), _) => Ok(vec![flaw_problem(info, &flaw)]),
+        (_, Ok(())) => Ok(vacuities(info, context.settings, &coverage, observer.has_seen_change)),
+        (_, Err(Error::Undecided(problem))) => Ok(vec![*problem]),
+        (_, Err(Error::Cut(cut))) => Ok(vec![cut_problem(info, cut)]),
+        (_, Err(Error::Failed(found))) => Err(found),
     };
-    let ending = match nothing_shared() {
-        Ok(()) => ending,
-        Err(flaw) => Ok(vec![flaw_problem(&runs.description.info, &flaw)]),
+    (ending, coverage)
+}
+
+fn ending_at_start<M: Model>(starts: &Starts<M>, settings: &Settings) -> Option<Ending<M>> {
+    let (runs, info) = (starts.runs(), &starts.description.info);
+    let problem = if let Some(stop) = starts.stop {
+        cut_problem(info, Cut { stop, rule: None })
+    } else if let Some(failed) =
+        starts.outside.iter().find_map(|start| panic_in_bound(&runs, start))
+    {
+        return Some(Err(Counterexample::of(failed, Origin::Graph).into()));
+    } else if runs.starts.is_empty() {
+        flaw_problem(info, &Flaw::NoInitialState { are_out_of_bounds: !starts.outside.is_empty() })
+    } else {
+        obstacle(settings)?
     };
-    let Phases { runner, coverage, .. } = phases;
-    (ending, Coverage { fields: runner.decoys.fields(), actions: runner.actions, ..coverage })
+    Some(Ok(vec![problem]))
+}
+
+/// Why this driver can't be run as asked.
+fn obstacle(settings: &Settings) -> Option<Problem> {
+    #[cfg(feature = "tokio")]
+    if settings.is_async() {
+        return super::on_tokio::obstacle();
+    }
+    settings.overlaps.then(|| {
+        Problem::invalid("No call could be interrupted, since the driver is not async")
+            .line("Put `#[model(driver)]` on its `impl` block, and make its methods `async fn`.")
+    })
 }
 
 /// No run begins in a state whose bound panics, so no run would report it.
-fn panic_in_bound<M: Model>(runs: &Runs<'_, M>, start: &M) -> Option<ModelPanic<M>> {
+fn panic_in_bound<M: Model>(runs: &Runs<'_, M>, start: &M) -> Option<Failed<M>> {
     let mut judge = Judge::new(runs.description);
     let bound = judge.check_bounds(start)?;
     match judge.ledger.cause_of(Subject::Panic)? {
         Cause::Panic { site, panic } if *site == PanicSite::Rule(bound) => {
             let trace = Trace::new(runs.description.info.clone(), start.clone());
-            Some(ModelPanic { trace, panic: panic.clone() })
+            Some(Failed { case: Case { start: 0, trace }, fault: Fault::ModelPanic(panic.clone()) })
         }
         _ => None,
     }
 }
 
-fn model_panic<M: Model>(
-    ModelPanic { trace, panic }: ModelPanic<M>,
-    origin: Origin,
-) -> Box<Found<M>> {
-    let (fault, is_shortest) = (Fault::ModelPanic(panic), origin == Origin::Graph);
-    Box::new((Counterexample { fault, is_shortest, is_repeatable: true }, origin, trace))
+/// The run of a model's panic is not shrunk, so it does not matter which start it has.
+pub(super) fn blame_model<M: Model>(info: &ModelInfo, fault: ModelFault<M>) -> Error<Failed<M>> {
+    match fault {
+        ModelFault::Panic(ModelPanic { trace, panic }) => Error::Failed(Box::new(Failed {
+            case: Case { start: 0, trace },
+            fault: Fault::ModelPanic(panic),
+        })),
+        ModelFault::Flaw(flaw) => flaw_problem(info, &flaw).into(),
+    }
 }
 
-struct Phases<'a, 'b, M: Model> {
-    runs: &'a Runs<'a, M>,
-    settings: &'a Settings,
-    budget: &'a Budget,
-    runner: Runner<'b, M>,
-    coverage: Coverage,
-    /// How many runs were tried, and the count at which to have the model repeat one.
-    cases: u64,
-    repeat_at: u64,
+fn run_all<'a, M: Model>(
+    context: &'a Context<'a, M>,
+    observer: &mut Observer<M>,
+    coverage: &mut Coverage,
+) -> Phase<M> {
+    if context.runs.description.info.leaves_choices() {
+        let mut choices = Choices::new(context, observer);
+        let result = run_phases(context, &mut choices, coverage);
+        choices.describe(coverage);
+        #[cfg(feature = "tokio")]
+        if result.is_ok() && context.settings.overlaps {
+            let (places, follower) = choices.into_places();
+            return overlap::check(context, follower, places, coverage);
+        }
+        result
+    } else {
+        let mut graph = Graph::new(context, observer);
+        let result = run_phases(context, &mut graph, coverage);
+        graph.describe(coverage);
+        #[cfg(feature = "tokio")]
+        if result.is_ok() && context.settings.overlaps {
+            let (places, follower) = graph.into_places()?;
+            return overlap::check(context, follower, places, coverage);
+        }
+        result
+    }
 }
 
-type Phase<M> = Result<(), Error<Found<M>>>;
-
-impl<M: Model> Phases<'_, '_, M> {
-    fn run_all(&mut self, saved: &[Case<M>]) -> Phase<M> {
-        let mut graph = Transitions::new(self.runs);
-        let (clock, limits) = (self.budget.restarted(), *self.budget.limits());
-        // Covering takes each listed step again, and keeps a run beside the graph.
-        let share = Limits { time: limits.time / 2, memory: limits.memory / 2, ..limits };
-        let listed =
-            graph.list(clock.continued_with(share).allowing(self.settings.steps, "transition"));
-        graph.states().for_each(|state| self.runner.decoys.learn(state));
-        self.runner.reads.learn(graph.states());
-        self.coverage.states = graph.states().len() as u64;
-        self.coverage.transitions = graph.listed.len() as u64;
-        self.coverage.depth = graph.depth() as u64;
-        self.coverage.is_listed_whole =
-            listed.map_err(|fault| self.blame_model(*fault, Origin::Graph))?;
-        for (position, case) in saved.iter().enumerate() {
-            self.coverage.saved_cases += 1;
-            let _budget = self.budget.for_retracing();
-            self.try_case(case, Origin::Saved(position))?;
-        }
-        let covered = self.cover(&graph, clock.continued());
-        self.go_on_after(covered)?;
-        drop(graph);
-        let time = limits.time - clock.elapsed().min(limits.time) / 2;
-        let walked = self.walk(self.budget.restarted_with(Limits { time, ..limits }));
-        self.go_on_after(walked)
+fn run_phases<M: Model>(
+    context: &Context<'_, M>,
+    phases: &mut dyn Phases<M>,
+    coverage: &mut Coverage,
+) -> Phase<M> {
+    let (clock, limits) = (context.budget.restarted(), *context.budget.limits());
+    // Covering takes each listed step again, and keeps a run beside the graph.
+    let share = Limits { time: limits.time / 2, memory: limits.memory / 2, ..limits };
+    phases.list(clock.continued_with(share))?;
+    for (position, saved) in context.saved.iter().enumerate() {
+        coverage.saved_cases += 1;
+        let _budget = clock.for_retracing();
+        phases.try_saved(&saved.case, Origin::Saved(position))?;
     }
+    // A limit only makes the check a sample, unless it left no step checked.
+    let go_on = |phases: &dyn Phases<M>, phase| match phase {
+        Err(Error::Cut(_)) if phases.has_checked_step() => Ok(()),
+        phase => phase,
+    };
+    let covered = phases.cover(clock.continued());
+    go_on(phases, covered)?;
+    let clock = next_phase(&clock);
+    let walked = walk(context.settings, phases, clock.continued(), &mut coverage.walks);
+    go_on(phases, walked)?;
+    let covered = phases.cover(clock.continued());
+    go_on(phases, covered)
+}
 
-    /// A limit only makes the check a sample, unless it left no step checked.
-    fn go_on_after(&self, phase: Phase<M>) -> Phase<M> {
-        match phase {
-            Err(Error::Cut(_)) if self.runner.has_checked_step => Ok(()),
-            phase => phase,
-        }
-    }
+/// It gets the time limit, less half of what has been used. So all phases take less than twice that.
+pub(super) fn next_phase(clock: &Budget) -> Budget {
+    let limits = *clock.limits();
+    clock.restarted_with(Limits { time: limits.time.saturating_sub(clock.elapsed() / 2), ..limits })
+}
 
-    fn blame_model(&self, fault: ModelFault<M>, origin: Origin) -> Error<Found<M>> {
-        match fault {
-            ModelFault::Panic(panic) => Error::Failed(model_panic(panic, origin)),
-            ModelFault::Flaw(flaw) => self.invalid(&flaw),
-        }
+fn walk<M: Model>(
+    settings: &Settings,
+    phases: &mut dyn Phases<M>,
+    budget: Budget,
+    walks: &mut u64,
+) -> Phase<M> {
+    let mut config = settings.config.clone();
+    // A drawn seed is fixed at once, so that a report can name it.
+    let seed = match config.rng_seed {
+        RngSeed::Fixed(seed) => seed,
+        _ => TestRunner::new(config.clone()).rng().random(),
+    };
+    config.rng_seed = RngSeed::Fixed(seed);
+    let mut budget = budget.allowing(config.cases.into(), "walk");
+    let (mut random, mut taken) = (TestRunner::new(config), vec![0; M::Action::VARIANT_COUNT]);
+    while budget.spend(1) {
+        let walked = phases.walk(&mut taken, random.rng(), Origin::Walk { seed });
+        *walks += u64::from(!matches!(walked, Err(Error::Cut(_))));
+        walked?;
     }
-
-    fn invalid(&self, flaw: &Flaw) -> Error<Found<M>> {
-        Error::Invalid(flaw_problem(&self.runs.description.info, flaw).into())
-    }
-
-    fn try_case(&mut self, case: &Case<M>, origin: Origin) -> Phase<M> {
-        self.cases += 1;
-        if self.cases >= self.repeat_at {
-            self.repeat_at = next_sample(self.cases);
-            repeat_trace(&case.trace, 1).map_err(|flaw| self.invalid(&flaw))?;
-        }
-        // No pass may leave a saved failure half run.
-        let is_saved = matches!(origin, Origin::Saved(_));
-        let interrupt = if is_saved { Interrupt::never() } else { Interrupt::default() };
-        let failed: Failed<M> = match self.runner.run(case, interrupt) {
-            Ok(()) => return Ok(()),
-            Err(Error::Cut(cut)) => return Err(Error::Cut(cut)),
-            Err(Error::Invalid(problem)) => return Err(Error::Invalid(problem)),
-            Err(Error::Failed(failed)) => *failed,
-        };
-        // The code is blamed only if the model repeats itself.
-        repeat_trace(&failed.case.trace, REPEATS).map_err(|flaw| self.invalid(&flaw))?;
-        let (config, budget) = (&self.settings.config, self.budget.restarted());
-        let (counterexample, trace) = minimize(self.runs, &mut self.runner, failed, config, budget);
-        Err(Error::Failed(Box::new((counterexample, origin, trace))))
-    }
-
-    fn cover(&mut self, graph: &Transitions<'_, M>, budget: Budget) -> Phase<M> {
-        let mut budget = budget.allowing(self.settings.steps, "step");
-        for node in 0..graph.start_count() {
-            if !budget.spend(1) {
-                return Ok(());
-            }
-            self.try_case(&graph.path_to(node), Origin::Graph)?;
-        }
-        for (node, action) in &graph.listed {
-            let mut case = graph.path_to(*node);
-            let taken = case.take(action.clone());
-            taken.map_err(|fault| self.blame_model(*fault, Origin::Graph))?;
-            if !budget.spend(case.trace.len()) {
-                return Ok(());
-            }
-            self.try_case(&case, Origin::Graph)?;
-            self.coverage.covered += 1;
-        }
-        self.coverage.is_whole = self.coverage.is_listed_whole;
-        Ok(())
-    }
-
-    fn walk(&mut self, budget: Budget) -> Phase<M> {
-        let mut config = self.settings.config.clone();
-        // A drawn seed is fixed at once, so that a report can name it.
-        let seed = match config.rng_seed {
-            RngSeed::Fixed(seed) => seed,
-            _ => TestRunner::new(config.clone()).rng().random(),
-        };
-        config.rng_seed = RngSeed::Fixed(seed);
-        let mut budget = budget.allowing(config.cases.into(), "walk");
-        let (mut random, origin) = (TestRunner::new(config), Origin::Walk { seed });
-        let mut taken = vec![0; M::Action::VARIANT_COUNT];
-        while budget.spend(1) {
-            let (case, fault) =
-                walk(self.runs, self.settings.walk_length, &mut taken, random.rng());
-            let tried = self.try_case(&case, origin);
-            self.coverage.walks += u64::from(!matches!(tried, Err(Error::Cut(_))));
-            tried?;
-            if let Some(fault) = fault {
-                return Err(self.blame_model(*fault, origin));
-            }
-        }
-        Ok(())
-    }
-
-    /// The ways in which a check that found nothing could not have found anything.
-    fn vacuities(&self) -> Vec<Problem> {
-        let actions = &self.runner.actions;
-        if !actions.iter().any(|action| action.was_taken) {
-            let cure = "Look at the guards and the initial state, and at `max_steps` and proptest's `cases`.";
-            return vec![Problem::invalid("The code never took a step").line(cure)];
-        }
-        let mut problems = Vec::new();
-        if !self.runner.has_seen_change && !actions.iter().any(|action| action.returned_a_value) {
-            problems.push(Problem::invalid("The driver compares nothing").lines([
-                "No action returned a value, and `observe` never showed a change that a step made.",
-                "Code that does nothing would pass. Overwrite the fields that the real system can show.",
-            ]));
-        }
-        for (kind, action) in actions.iter().enumerate() {
-            let is_excused = action.was_taken || self.settings.may_be_unused.contains(&kind);
-            if self.coverage.is_whole && !is_excused {
-                problems.push(flaw_problem(&self.runs.description.info, &Flaw::NeverEnabled(kind)));
-            }
-        }
-        problems
-    }
+    Ok(())
 }

@@ -1,9 +1,10 @@
 //! Turns how a check ended into its report, and holds it to its lock.
 
-use super::check::{Coverage, Ending, Settings};
+use super::check::{Ending, Settings};
+use super::coverage::Coverage;
 use super::decoys::Comparison::{Partial, Whole};
 use super::failure::write_failure;
-use super::fault::{Fault, Origin};
+use super::fault::{Counterexample, Fault, Origin};
 use super::report::ConformanceReport;
 use super::starts::Starts;
 use super::store::Store;
@@ -11,7 +12,7 @@ use super::wording;
 use crate::model::{Model, Verdict};
 use crate::report::findings::Findings;
 use crate::run::finish::Locking;
-use crate::run::lock::contents::{Key, Lock};
+use crate::run::lock::contents::{Key, Lock, Part};
 use crate::run::lock::keeper::LockName;
 
 #[track_caller]
@@ -23,7 +24,7 @@ pub(super) fn conclude<M: Model>(
     lock: Option<&LockName>,
 ) -> ConformanceReport<M> {
     let (info, initial_states) = (&*starts.description.info, starts.inside.len());
-    let fault = ending.as_ref().err().map(|found| &found.0.fault);
+    let fault = ending.as_ref().err().map(|found| &found.details.fault);
     let (verdict, summary) = wording::summary(fault, &coverage);
     let mut findings = Findings::new(info.name, verdict, starts.description.add);
     findings.summary = summary.to_owned();
@@ -39,16 +40,16 @@ pub(super) fn conclude<M: Model>(
     wording::write_setting(page, info, initial_states, &constants);
     let (problems, traces) = match ending.map_err(|found| *found) {
         Ok(problems) => (problems, Vec::new()),
-        Err((failure, origin, trace)) => {
+        Err(Counterexample { trace, origin, details: failure }) => {
             page.gap();
             write_failure(page, &coverage.fields, &failure, &trace, initial_states > 1);
             if let Origin::Walk { seed } = origin {
                 page.aside(format!("  found by a walk, with PROPTEST_RNG_SEED={seed}"));
             }
             if let Origin::Saved(position) = origin {
-                page.aside(format!("  found by the saved case {}", store.paths[position]));
+                page.aside(format!("  found by the saved case {}", store.cases[position].path));
             } else if !matches!(failure.fault, Fault::ModelPanic(_)) {
-                store.save(&trace, page);
+                store.save(&trace, failure.timeline.is_some(), page);
             }
             (Vec::new(), vec![trace])
         }
@@ -59,9 +60,12 @@ pub(super) fn conclude<M: Model>(
         wording::write_compared(&mut findings.notes, info, &coverage);
         if traces.is_empty() {
             wording::write_untried(&mut findings.notes, info, &coverage, settings, ran_through);
+            wording::write_assumed(&mut findings.notes, settings, &coverage);
         }
     }
-    if findings.verdict == Verdict::Sampled {
+    let is_limited = coverage.choices.as_ref().map_or(!coverage.is_whole, |it| it.is_cut)
+        || coverage.overlap.as_ref().is_some_and(|it| it.is_cut);
+    if findings.verdict == Verdict::Sampled && is_limited {
         findings.notes.aside("To cover every transition, raise `max_steps` or `max_time`, or make the model smaller.");
     }
 
@@ -81,11 +85,24 @@ pub(super) fn conclude<M: Model>(
 fn lock_of<M: Model>(starts: &Starts<M>, settings: &Settings, coverage: &Coverage) -> Lock {
     let mut lock = Lock::of_model(&starts.description, &starts.inside, &settings.may_be_unused)
         .step_by_step("conformance")
-        .with(Key::Search, if coverage.is_whole { "exhaustive" } else { "sampled" })
-        .with(Key::Covered, coverage.covered)
+        .with(Key::Search, if coverage.is_cut() { "sampled" } else { "exhaustive" })
+        .with_all(Key::Overlap, settings.overlaps.then_some("pairs"))
         .with_all(Key::Compares, coverage.fields_with(Whole).chain(coverage.fields_with(Partial)))
         .with_all(Key::Partly, coverage.fields_with(Partial))
         .with_effort("steps in a walk", settings.walk_length as u64);
+    // Where the counts depend on the code, a repair of it must not change the lock.
+    if coverage.choices.is_none() {
+        lock = lock.with(Key::Covered, coverage.covered);
+    }
+    if coverage.choices.is_some() || settings.overlaps {
+        lock = lock.with_effort("steps for covering", settings.steps);
+    }
+    if settings.is_async() {
+        lock = lock.with_setting("max_wait", wording::paused_time(settings.max_wait));
+    }
+    if let Some(driver) = settings.driver {
+        lock.entry(Part::Driver, driver.name).add(Key::Code, driver.digest);
+    }
     for &rule in &settings.may_be_broken {
         lock.add_to_rule(starts.description.info.rules[rule].label.name, Key::Breach, &["allowed"]);
     }

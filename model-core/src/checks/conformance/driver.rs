@@ -1,6 +1,11 @@
 //! The real code, as a check sees it.
 
+#[cfg(feature = "tokio")]
+use super::overlap::Overlappable;
+use super::plumbing::{Begun, DriverInfo};
 use crate::model::Model;
+use crate::model::panics::{self, Panic};
+use std::time::Duration;
 
 /// A model whose actions the driver `D` can take in real code.
 ///
@@ -42,23 +47,60 @@ pub trait DrivenBy<D>: Model {
 
     /// Overwrites each field of `state` that the real system can show, whatever it held before.
     fn observe_through(driver: &mut D, state: &mut Self);
-}
 
-/// A driver without its type, so that a check is compiled once for each model.
-pub(crate) trait Code<M: Model> {
-    fn take(&mut self, action: &M::Action) -> M::Output;
-    fn observe(&mut self, state: &mut M);
-}
-
-impl<M: DrivenBy<D>, D> Code<M> for D {
-    fn take(&mut self, action: &M::Action) -> M::Output {
-        M::drive(self, action)
+    #[doc(hidden)]
+    fn driver_info() -> Option<DriverInfo> {
+        None
     }
 
-    fn observe(&mut self, state: &mut M) {
-        M::observe_through(self, state);
+    #[doc(hidden)]
+    fn drive_async<'a>(_driver: &'a mut D, _action: &Self::Action) -> Begun<'a, Self::Output> {
+        None
     }
+
+    #[doc(hidden)]
+    fn observe_async<'a>(_driver: &'a mut D, _state: &'a mut Self) -> Begun<'a, ()> {
+        None
+    }
+}
+
+/// A driver without its type, so that a check is compiled once for each model. No method panics.
+pub(super) trait Code<M: Model> {
+    fn take(&mut self, action: &M::Action) -> Result<M::Output, Mishap>;
+    fn observe(&mut self, state: &mut M) -> Result<(), Mishap>;
+    fn close(self: Box<Self>) -> Result<(), Mishap>;
+
+    #[cfg(feature = "tokio")]
+    fn overlappable(&mut self) -> Option<&mut dyn Overlappable<M>> {
+        None
+    }
+}
+
+/// Why a call into the code gave no result.
+#[cfg_attr(not(feature = "tokio"), allow(dead_code))]
+pub(super) enum Mishap {
+    Panic(Panic),
+    PanicInTask(Panic),
+    /// It still waited after this long on the paused clock.
+    Deadlock(Duration),
 }
 
 /// Builds a fresh system in an initial state.
-pub(crate) type Make<'a, M> = &'a dyn Fn(&M) -> Box<dyn Code<M> + 'a>;
+pub(super) type Make<'a, M> = &'a dyn Fn(&M) -> Result<Box<dyn Code<M> + 'a>, Mishap>;
+
+/// A driver that needs no runtime.
+pub(super) struct Plain<D>(pub D);
+
+impl<M: DrivenBy<D>, D> Code<M> for Plain<D> {
+    fn take(&mut self, action: &M::Action) -> Result<M::Output, Mishap> {
+        panics::catch(|| M::drive(&mut self.0, action)).map_err(Mishap::Panic)
+    }
+
+    fn observe(&mut self, state: &mut M) -> Result<(), Mishap> {
+        panics::catch(|| M::observe_through(&mut self.0, state)).map_err(Mishap::Panic)
+    }
+
+    fn close(self: Box<Self>) -> Result<(), Mishap> {
+        panics::catch(|| drop(self)).map_err(Mishap::Panic)
+    }
+}

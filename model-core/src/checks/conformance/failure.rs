@@ -1,10 +1,12 @@
 //! One failure of the code: the steps to it, and model and code side by side.
 
 use super::decoys::{Comparison, FieldReport};
-use super::fault::{Counterexample, Fault, Mismatch, Site};
+use super::fault::{Details, Fault, Mismatch};
+use super::wording::paused_time;
 use crate::explore::ledger::Failure;
 use crate::explore::outcome::{Cause, Subject};
 use crate::model::Verdict;
+use crate::model::activity::DriverCall;
 use crate::model::info::ModelInfo;
 use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, origin_of};
@@ -15,12 +17,14 @@ use crate::state::fields::FIELD_SLOTS;
 use crate::state::value::Value;
 
 pub(super) const MATCHES: &str = "The code does what the model does";
+pub(super) const LINEARIZABLE: &str = "Calls at once act as if one came first";
+pub(super) const RETURNS: &str = "Every call returns";
 const WIDEST_CELL: usize = 60;
 
 pub(super) fn write_failure(
     page: &mut Page,
     fields: &[FieldReport],
-    failure: &Counterexample,
+    failure: &Details,
     trace: &dyn AnyTrace,
     shows_start: bool,
 ) {
@@ -29,16 +33,22 @@ pub(super) fn write_failure(
         write_start(page, trace);
     }
     write_steps(page, trace);
+    page.append(failure.timeline.clone().unwrap_or_default());
     match &failure.fault {
-        Fault::Mismatch(mismatch) => write_side_by_side(page, fields, mismatch, trace),
-        Fault::CodePanic { site, panic } => {
-            let site = match site {
-                Site::Make => "Making the driver",
-                Site::Step => "In the last step, the code",
-                Site::Observe => "After that, `observe`",
-                Site::Drop => "After that, dropping the driver",
-            };
-            page.indented(&format!("{site} panics: {panic}"));
+        Fault::Mismatch(mismatch) | Fault::NotLinearizable(mismatch) => {
+            write_side_by_side(page, fields, mismatch, trace);
+            write_allowed(page, mismatch);
+        }
+        Fault::CodePanic { site, panic, is_in_task: false } => {
+            page.indented(&format!("{} panics: {panic}", place(*site)));
+        }
+        Fault::CodePanic { site, panic, is_in_task: true } => {
+            page.indented(&format!("{} lets a spawned task run, which panics: {panic}", place(*site)));
+        }
+        Fault::Deadlock { site, waited } => {
+            page.line(format!("  {} still waits after {} on the paused clock (`max_wait`).", place(*site), paused_time(*waited)));
+            page.line("  Look for a lock that is taken twice or never released, or a message that is never sent.");
+            page.aside("  The clock also runs past a wait for another thread, or for real I/O.");
         }
         Fault::SharedRules(_) => page.line(
             "  The design is at fault: `verify` the model. To compare the code with it all the same, add `.allow_broken(…)`.",
@@ -62,6 +72,28 @@ pub(super) fn write_failure(
     }
 }
 
+fn place(site: DriverCall) -> &'static str {
+    match site {
+        DriverCall::Make => "Making the driver",
+        DriverCall::Step => "In the last step, the code",
+        DriverCall::Overlap => "In the last two steps, the code",
+        DriverCall::Observe => "After that, `observe`",
+        DriverCall::Drop => "After that, dropping the driver",
+    }
+}
+
+fn write_allowed(page: &mut Page, Mismatch { allowed, has_more_allowed, .. }: &Mismatch) {
+    if !allowed.is_empty() {
+        page.line(
+            "  The model allows only these, shown with the fields that are not as in the code:",
+        );
+    }
+    allowed.iter().for_each(|(steps, outcome)| page.columns(format!("    {steps}"), outcome));
+    if *has_more_allowed {
+        page.aside("    … and more");
+    }
+}
+
 fn write_headlines(page: &mut Page, info: &ModelInfo, fault: &Fault) {
     let culprit = match fault {
         Fault::SharedRules(_) => "the model and the code",
@@ -72,6 +104,10 @@ fn write_headlines(page: &mut Page, info: &ModelInfo, fault: &Fault) {
         page.verdict(Verdict::Broken, sentence, origin_of(info, *subject));
     }
     match fault {
+        Fault::NotLinearizable(_) => {
+            page.verdict(Verdict::Broken, LINEARIZABLE.into(), "linearizable".into())
+        }
+        Fault::Deadlock { .. } => page.verdict(Verdict::Broken, RETURNS.into(), "deadlock".into()),
         _ if !fault.broken_rules().is_empty() => {}
         Fault::Mismatch(_) => page.verdict(Verdict::Broken, MATCHES.into(), "mismatch".into()),
         _ => page.verdict(Verdict::Broken, claim(info, Subject::Panic, &[]), "panic".into()),

@@ -2,15 +2,28 @@
 //!
 //! The model picks the steps, so the code only ever sees calls that the model allows. Saved
 //! failures run first, then every transition of the state graph, then random walks, which find
-//! state that the code has and the model lacks.
+//! state that the code has and the model lacks. Where the code has choices of its own, the graph is
+//! found as the code goes.
 
 mod check;
+mod choices;
 mod conclusion;
+mod coverage;
 mod decoys;
 mod driver;
 mod failure;
 mod fault;
+mod graph;
+mod ids;
 mod minimize;
+mod observer;
+#[cfg(feature = "tokio")]
+mod on_tokio;
+#[cfg(feature = "tokio")]
+mod overlap;
+#[doc(hidden)]
+pub(crate) mod plumbing;
+mod problems;
 mod reads;
 mod report;
 mod runner;
@@ -18,23 +31,24 @@ mod saved;
 mod starts;
 mod store;
 mod strategy;
+mod system;
 mod transitions;
 mod walk;
 mod wording;
 
-pub use {driver::DrivenBy, report::ConformanceReport, strategy::Traces};
+pub use {driver::DrivenBy, ids::Ids, report::ConformanceReport, strategy::Traces};
 
 use crate::explore::budget::{Limits, MAX_INITIAL_STATES};
-use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::stack::{self, boxed, once, with_room};
+use crate::model::{Model, panics};
 use crate::report::words::number;
 use crate::run::console;
 use crate::run::lock::keeper::LockName;
 use crate::run::settings::{SetLimits, action_named, rule_named};
 use crate::run::{env, files};
-use check::{Settings, check};
-use driver::Make;
+use check::{Context, Settings, check};
+use driver::{Make, Mishap, Plain};
 use proptest::test_runner::Config;
 use starts::Starts;
 use std::fmt;
@@ -133,6 +147,9 @@ impl<M: Model> Conformance<M> {
             config: Config::default(),
             may_be_unused: Vec::new(),
             may_be_broken: Vec::new(),
+            max_wait: Duration::from_secs(24 * 60 * 60),
+            overlaps: false,
+            driver: None,
         };
         let failures = Some(files::crate_root().join("model-failures"));
         Self { starts, settings, limits: SetLimits::default(), failures, lock: None }
@@ -141,19 +158,28 @@ impl<M: Model> Conformance<M> {
     /// Spends at most this many steps on covering the graph; 0 leaves only the walks.
     ///
     /// A transition costs the length of the shortest run that ends in it, and an initial state
-    /// costs one. The default is 100,000, or `MODEL_MAX_STEPS`.
+    /// costs one. Overlapping calls get this many schedules too. The default is 100,000, or
+    /// `MODEL_MAX_STEPS`.
     pub fn max_steps(mut self, steps: u64) -> Self {
         self.settings.steps = steps;
         self
     }
 
-    /// Ends the covering of the graph after this long, and likewise shrinking. The walks get as long,
-    /// less half of what covering took.
+    /// Ends the covering of the graph after this long, and likewise shrinking. The walks, and
+    /// then overlapping calls, each get as long, less half of the time used so far.
     ///
     /// The default is 60 seconds, or `MODEL_MAX_SECONDS`. A call that never returns can't be stopped,
     /// but is then named on stderr.
     pub fn max_time(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
+        self
+    }
+
+    /// Takes a call of an async driver for a deadlock if it still waits after this long on the
+    /// paused clock. The default is a day.
+    #[cfg(feature = "tokio")]
+    pub fn max_wait(mut self, time: Duration) -> Self {
+        self.settings.max_wait = time;
         self
     }
 
@@ -233,9 +259,47 @@ impl<M: Model> Conformance<M> {
     where
         M: DrivenBy<D>,
     {
+        self.run_driver(make, None)
+    }
+
+    /// As [`run`](Self::run), and then runs each pair of calls at once, in every state and every
+    /// schedule. The outcome must be that of one of the two orders, or it breaks `"linearizable"`.
+    ///
+    /// The driver must be async, and its clones must share one system.
+    #[cfg(feature = "tokio")]
+    #[must_use = "nothing fails until the report is asserted on; call `assert_holds`"]
+    #[track_caller]
+    pub fn run_overlapping<D: Clone>(mut self, make: impl Fn(&M) -> D) -> ConformanceReport<M>
+    where
+        M: DrivenBy<D>,
+    {
+        self.settings.overlaps = true;
+        self.run_driver(make, Some(D::clone))
+    }
+
+    #[track_caller]
+    #[cfg_attr(not(feature = "tokio"), allow(unused_variables))]
+    fn run_driver<D>(
+        mut self,
+        make: impl Fn(&M) -> D,
+        clone: Option<fn(&D) -> D>,
+    ) -> ConformanceReport<M>
+    where
+        M: DrivenBy<D>,
+    {
+        self.settings.driver = M::driver_info();
         // Names the function that holds the closure, and outlasts edits that move its line.
         let check_name = std::any::type_name_of_val(&make);
-        self.run_check(check_name, &|start| Box::new(make(start)))
+        #[cfg(feature = "tokio")]
+        if self.settings.is_async() {
+            let max_wait = self.settings.max_wait;
+            return self.run_check(check_name, &|start| {
+                Ok(Box::new(on_tokio::OnTokio::new(|| make(start), max_wait, clone)?))
+            });
+        }
+        self.run_check(check_name, &|start| {
+            Ok(Box::new(Plain(panics::catch(|| make(start)).map_err(Mishap::Panic)?)))
+        })
     }
 
     /// Every conformance check goes through here.
@@ -248,7 +312,14 @@ impl<M: Model> Conformance<M> {
         let folder = failures.filter(|_| settings.config.failure_persistence.is_some());
         let (store, (ending, coverage)) = stack::run_check::<M, _>(|| {
             let store = Store::open(folder, check_name, &starts.runs(), &budget);
-            let checked = check(&starts, &settings, &budget, &store.cases, &|it| make(it));
+            let context = Context {
+                runs: &starts.runs(),
+                settings: &settings,
+                budget: &budget,
+                make: &|it| make(it),
+                saved: &store.cases,
+            };
+            let checked = check(&starts, &context);
             (store, checked)
         });
         conclusion::conclude(&starts, &settings, store, (ending, coverage), lock.as_ref())

@@ -1,6 +1,6 @@
 //! The result of a conformance check, and the assertions on it.
 
-use super::check::Coverage;
+use super::coverage::Coverage;
 use super::decoys::Comparison;
 use crate::model::trace::Trace;
 use crate::model::{Model, Verdict};
@@ -14,7 +14,11 @@ use crate::run::report_methods::report_methods;
 /// `#[reachable]`, and those that may be broken.
 ///
 /// Where a method takes a `name`, that is a rule's method name, `"mismatch"` for any difference
-/// between model and code, or `"panic"`. Any other name is a panic that lists the known ones.
+/// between model and code, or `"panic"`; with an async driver `"deadlock"`, and where calls overlap
+/// `"linearizable"`. Any other name is a panic that lists the known ones.
+///
+/// Where the model has picks or internal actions, the counts are of the situations that the code
+/// was seen to reach, and of the calls in them.
 pub struct ConformanceReport<M: Model> {
     pub(super) findings: Findings,
     pub(super) traces: Vec<Trace<M>>,
@@ -52,6 +56,13 @@ impl<M: Model> ConformanceReport<M> {
     #[must_use]
     pub fn walks(&self) -> u64 {
         self.coverage.walks
+    }
+
+    /// In how many schedules two calls ran at once.
+    #[cfg(feature = "tokio")]
+    #[must_use]
+    pub fn schedules(&self) -> u64 {
+        self.coverage.overlap.as_ref().map_or(0, |overlap| overlap.schedules)
     }
 
     /// The fields that `observe` was seen to overwrite whole, every time.

@@ -4,7 +4,9 @@ const PREFACE: &str = "\
 # Code once failed to follow its model on these steps, so conformance checks run them first.
 # Commit this file. Delete it when the model no longer allows them.
 ";
-const VERSION: &str = "1";
+/// Version 2 adds `at once`. A file without that is written as version 1.
+const VERSIONS: [&str; 2] = ["1", "2"];
+const AT_ONCE: &str = "the last two steps";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Saved {
@@ -12,6 +14,8 @@ pub(super) struct Saved {
     pub check: String,
     pub start: String,
     pub steps: Vec<String>,
+    /// Whether the last two steps ran at once.
+    pub overlaps: bool,
 }
 
 impl Saved {
@@ -19,11 +23,17 @@ impl Saved {
         let entries = [("check", &self.check), ("start", &self.start)];
         let entries = entries.into_iter().chain(self.steps.iter().map(|step| ("step", step)));
         let lines = entries.map(|(key, value)| format!("{key}: {}\n", on_one_line(value)));
-        format!("{PREFACE}version: {VERSION}\n{}", lines.collect::<String>())
+        let lines = lines.chain(self.overlaps.then(|| format!("at once: {AT_ONCE}\n")));
+        format!(
+            "{PREFACE}version: {}\n{}",
+            VERSIONS[usize::from(self.overlaps)],
+            lines.collect::<String>()
+        )
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
         let (mut has_version, mut check, mut start, mut steps) = (false, None, None, Vec::new());
+        let mut overlaps = false;
         for (index, line) in text.split(['\n', '\r']).map(str::trim).enumerate() {
             if line.is_empty() || line.starts_with('#') {
                 continue;
@@ -32,16 +42,17 @@ impl Saved {
             let (key, value) = line.split_once(':').unwrap_or(("", line));
             let value = from_one_line(value.trim()).map_err(at_line)?;
             match (key.trim(), has_version) {
-                ("version", false) if value == VERSION => has_version = true,
+                ("version", false) if VERSIONS.contains(&&*value) => has_version = true,
                 ("version", false) => {
                     return Err(at_line(format!(
-                        "it has version {value}, but this release of model-core reads version {VERSION}"
+                        "it has version {value}, but this release of model-core reads versions 1 and 2"
                     )));
                 }
-                (_, false) => return Err(at_line(format!("expected `version: {VERSION}`"))),
+                (_, false) => return Err(at_line("expected `version: 1`".to_owned())),
                 ("check", _) if check.is_none() => check = Some(value),
                 ("start", _) if start.is_none() => start = Some(value),
                 ("step", _) => steps.push(value),
+                ("at once", _) if value == AT_ONCE => overlaps = true,
                 _ => {
                     let expected = "expected `step: …`, or a single `check: …` or `start: …`";
                     return Err(at_line(expected.to_owned()));
@@ -50,7 +61,7 @@ impl Saved {
         }
         let missing = |key| format!("it has no `{key}:` line");
         let start = start.ok_or_else(|| missing("start"))?;
-        Ok(Self { check: check.ok_or_else(|| missing("check"))?, start, steps })
+        Ok(Self { check: check.ok_or_else(|| missing("check"))?, start, steps, overlaps })
     }
 }
 
@@ -77,8 +88,8 @@ mod tests {
 
     fn any_saved() -> impl Strategy<Value = Saved> {
         let text = || prop::collection::vec(any::<char>(), 0..12).prop_map(String::from_iter);
-        (text(), text(), prop::collection::vec(text(), 0..4))
-            .prop_map(|(check, start, steps)| Saved { check, start, steps })
+        (text(), text(), prop::collection::vec(text(), 0..4), any::<bool>())
+            .prop_map(|(check, start, steps, overlaps)| Saved { check, start, steps, overlaps })
     }
 
     proptest! {

@@ -20,12 +20,17 @@ use std::path::{Path, PathBuf};
 pub(super) struct Store<M: Model> {
     pub folder: Option<PathBuf>,
     check_name: String,
-    pub cases: Vec<Case<M>>,
-    /// The file of each case.
-    pub paths: Vec<String>,
+    pub cases: Vec<SavedCase<M>>,
     /// What to say of the cases that this check cannot run.
     pub skipped: Page,
     pub unreadable: Vec<Problem>,
+}
+
+pub(super) struct SavedCase<M: Model> {
+    pub case: Case<M>,
+    pub path: String,
+    #[cfg_attr(not(feature = "tokio"), allow(dead_code))]
+    pub overlaps: bool,
 }
 
 impl<M: Model> Store<M> {
@@ -42,7 +47,6 @@ impl<M: Model> Store<M> {
             folder: root.map(|root| root.join(name)),
             check_name: check_name.replace("::{{closure}}", ""),
             cases: Vec::new(),
-            paths: Vec::new(),
             skipped: Page::default(),
             unreadable: Vec::new(),
         };
@@ -73,8 +77,9 @@ impl<M: Model> Store<M> {
         let path = shown(path);
         match cases_of(&saved, runs) {
             Ok(cases) => {
-                self.paths.extend(cases.iter().map(|_| path.clone()));
-                self.cases.extend(cases);
+                let with_file =
+                    |case| SavedCase { case, path: path.clone(), overlaps: saved.overlaps };
+                self.cases.extend(cases.into_iter().map(with_file));
             }
             Err(problem) if saved.check == self.check_name => {
                 let warning = printable(&format!(
@@ -94,12 +99,12 @@ impl<M: Model> Store<M> {
     }
 
     /// Saves a new failure, and says on `page` what became of it.
-    pub fn save(&self, trace: &Trace<M>, page: &mut Page) {
+    pub fn save(&self, trace: &Trace<M>, overlaps: bool, page: &mut Page) {
         let Some(folder) = &self.folder else { return };
         let start = trace.start.to_value().to_string();
-        let saved = Saved { check: self.check_name.clone(), start, steps: trace.calls() };
+        let saved = Saved { check: self.check_name.clone(), start, steps: trace.calls(), overlaps };
         let name = files::digest(&format!("{}\n{}", saved.start, saved.steps.join("\n")));
-        let file = folder.join(format!("{name}.txt"));
+        let file = folder.join(format!("{name}{}.txt", if overlaps { "-at-once" } else { "" }));
         let (path, text) = (shown(&file), saved.text());
         let written = if env::is_ci() {
             Err("CI is set".to_owned())

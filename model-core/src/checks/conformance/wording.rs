@@ -1,50 +1,41 @@
 //! The report of a conformance check: what went wrong, and then how much a pass would mean.
 
-use super::check::{Coverage, Settings};
+use super::check::Settings;
+use super::coverage::Coverage;
 use super::decoys::Comparison;
-use super::failure::MATCHES;
-use super::fault::{Cut, Fault};
+use super::failure::{LINEARIZABLE, MATCHES, RETURNS};
+use super::fault::Fault;
+use super::problems::RETURN_THE_REFUSAL;
 use crate::explore::outcome::{Cause, Subject};
 use crate::model::Verdict;
 use crate::model::info::ModelInfo;
 use crate::report::claims::write_bounds;
 use crate::report::findings::Row;
-use crate::report::limits::{adjustable, stop_problem, wide_rule};
 use crate::report::page::Page;
-use crate::report::problem::Problem;
 use crate::report::steps::brief;
-use crate::report::words::{count, list, number};
+use crate::report::words::{count, duration, list, number};
 use crate::state::value::Field;
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 const NOT_CHECKED: &str = "not checked against the code";
 
 pub(super) fn summary(fault: Option<&Fault>, coverage: &Coverage) -> (Verdict, &'static str) {
     let Some(fault) = fault else {
-        return match coverage.is_whole {
+        return match coverage.leaves_nothing_untried() {
             true => (Verdict::Holds, "the code follows the model"),
             false => (Verdict::Sampled, "the code follows the model, in a sample"),
         };
     };
     let summary = match fault {
         Fault::Mismatch(_) => "the code differs from the model",
+        Fault::NotLinearizable(_) => "two calls at once fit neither order",
         Fault::CodePanic { .. } => "the code panics",
+        Fault::Deadlock { .. } => "a call never returns",
         Fault::SharedRules(_) => "the code follows the model, and both break a rule",
         Fault::ModelPanic(_) => "the model panics",
     };
     (Verdict::Broken, summary)
-}
-
-/// For a limit that came before the check had shown anything.
-pub(super) fn cut_problem(info: &ModelInfo, Cut { stop, rule }: Cut) -> Problem {
-    let problem = match adjustable(stop) {
-        Some((limit, method, variable)) => {
-            let method = if method == "max_time" { "`max_time`, or its default, " } else { "" };
-            Problem::incomplete(format!("The check stopped at its limit of {limit}"))
-                .line(format!("To go further, raise {method}{variable}."))
-        }
-        None => stop_problem(stop, &[]).expect("it was a limit"),
-    };
-    problem.lines(rule.map(|rule| wide_rule(&info.rules[rule].label)))
 }
 
 /// A row for the code as a whole, and one for each thing that can be asked about.
@@ -87,6 +78,14 @@ pub(super) fn rows(
     }
     let differs = verdict(matches!(fault, Some(Fault::Mismatch(_))));
     rows.push(Row { verdict: differs, is_listed: false, ..Row::new("mismatch", MATCHES) });
+    if settings.overlaps {
+        let verdict = verdict(matches!(fault, Some(Fault::NotLinearizable(_))));
+        rows.push(Row { verdict, is_listed: false, ..Row::new("linearizable", LINEARIZABLE) });
+    }
+    if settings.is_async() {
+        let verdict = verdict(matches!(fault, Some(Fault::Deadlock { .. })));
+        rows.push(Row { verdict, is_listed: false, ..Row::new("deadlock", RETURNS) });
+    }
     let panics = matches!(fault, Some(Fault::CodePanic { .. } | Fault::ModelPanic(_)))
         || broken.iter().any(|it| matches!(it.cause, Cause::Panic { .. }));
     rows.push(Row { verdict: verdict(panics), ..Row::of(info, Subject::Panic, &[]) });
@@ -95,14 +94,20 @@ pub(super) fn rows(
 
 /// `all 57 transitions, 256 walks`
 pub(super) fn size(coverage: &Coverage) -> String {
-    let (covered, listed) = (number(coverage.covered), count(coverage.transitions, "transition"));
-    let graph = match coverage {
+    let noun = if coverage.choices.is_some() { "call" } else { "transition" };
+    let (covered, listed) = (number(coverage.covered), count(coverage.transitions, noun));
+    let mut graph = match coverage {
         Coverage { is_whole: true, transitions: 2.., .. } => format!("all {listed}"),
         Coverage { is_listed_whole: true, .. } => format!("{covered} of {listed}"),
         Coverage { transitions: 0, .. } => "graph not listed".to_owned(),
         _ => format!("{covered} of at least {listed}"),
     };
-    let others = [(coverage.walks, "walk"), (coverage.saved_cases, "saved case")];
+    if coverage.choices.is_some() && coverage.transitions > 0 {
+        graph += &format!(" in {}", count(coverage.states, "situation"));
+    }
+    let schedules = coverage.overlap.as_ref().map_or(0, |overlap| overlap.schedules);
+    let others =
+        [(coverage.walks, "walk"), (schedules, "schedule"), (coverage.saved_cases, "saved case")];
     let others = others.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun));
     list(std::iter::once(graph).chain(others))
 }
@@ -151,20 +156,89 @@ pub(super) fn write_untried(
     ran_through: bool,
 ) {
     let actions = info.actions.iter().zip(&coverage.actions);
-    let untaken = actions.filter(|(_, report)| !report.was_taken);
+    let untaken = actions.filter(|(action, report)| !report.was_taken && !action.is_internal);
     write_list(page, "never taken", untaken.map(|(action, _)| action.label.name));
     let allowed = settings.may_be_broken.iter().map(|&rule| info.rules[rule].label.name);
     write_list(page, "allowed to break", allowed);
     let unchecked = (info.claims().map(|rule| &info.rules[rule]))
         .filter(|rule| rule.kind.needs_search() || ran_through && !coverage.can_break(rule));
     write_list(page, NOT_CHECKED, unchecked.map(|rule| rule.label.name));
-    if info.actions.iter().any(|action| !action.guards.is_empty()) {
+    let calls = info.actions.iter().filter(|action| !action.is_internal);
+    if calls.clone().any(|action| !action.guards.is_empty()) {
         page.line("guards never tried against the code, which is only called where they are met:");
     }
-    for action in &info.actions {
+    for action in calls {
         for guard in action.guards {
             let text = format!("  {}: require!({})", action.label.name, guard.condition);
             page.columns(&text, guard.source);
         }
     }
+}
+
+pub(super) fn paused_time(time: Duration) -> String {
+    const DAY: u64 = 24 * 60 * 60;
+    match time.as_secs() / DAY {
+        days @ 1.. if time == Duration::from_secs(days * DAY) => count(days, "day"),
+        _ => duration(time),
+    }
+}
+
+fn write_some(page: &mut Page, title: &str, items: impl ExactSizeIterator<Item = impl ToString>) {
+    const MAX_LISTED: usize = 12;
+    let more = items
+        .len()
+        .checked_sub(MAX_LISTED + 1)
+        .map(|more| format!("and {} more", number(more as u64 + 1)));
+    write_list(page, title, items.take(MAX_LISTED).map(|item| item.to_string()).chain(more));
+}
+
+/// What a pass leaves out, where the code has choices or a runtime.
+pub(super) fn write_assumed(page: &mut Page, settings: &Settings, coverage: &Coverage) {
+    if let Some(choices) = &coverage.choices {
+        write_some(
+            page,
+            "picks and internal actions that were never needed",
+            choices.never_needed.iter(),
+        );
+        let title = "skipped where only some of the possible states enable them";
+        write_some(page, title, choices.skipped.iter().map(|(_, call)| call));
+        if !choices.skipped.is_empty() {
+            page.line(format!("  {RETURN_THE_REFUSAL}"));
+        }
+        if choices.lost > 0 {
+            page.line(format!(
+                "The code did not come back to {}, so some calls were not tried there.",
+                count(choices.lost, "situation")
+            ));
+        }
+    }
+    if settings.is_async() {
+        let time = paused_time(settings.max_wait);
+        page.line(format!(
+            "a call may wait for {time} on the paused clock (`max_wait`); then it is a deadlock"
+        ));
+    }
+    let Some(overlap) = &coverage.overlap else {
+        if settings.is_async() {
+            page.line("calls never overlap; for races between two awaits, use `run_overlapping`");
+        }
+        return;
+    };
+    let pairs = |page: &mut Page, title, pairs: &BTreeSet<[&str; 2]>| {
+        write_some(page, title, pairs.iter().map(|[a, b]| format!("{a} with {b}")));
+    };
+    page.line(format!("run at once: {} of calls", count(overlap.pairs, "pair")));
+    pairs(
+        page,
+        "skipped where both let time pass, since they would share one clock",
+        &overlap.sharing_a_clock,
+    );
+    pairs(page, "given up, since a call spins without waiting", &overlap.endless);
+    write_list(page, "could never be interrupted", overlap.uninterrupted.iter());
+    write_list(page, "never in a pair", overlap.unpaired.iter());
+    if overlap.is_erratic {
+        page.line("The code did not always repeat itself, so some schedules were not tried.");
+    }
+    page.line("Spawned tasks are never interrupted: they run until idle, between any two operations of the calls.");
+    page.line("Time passes only while nothing can run.");
 }

@@ -1,7 +1,8 @@
 //! Looks for an order of a history's calls that the model accepts.
 //!
 //! The search is depth first. A call may go next unless a call not yet placed ended before it
-//! began. Two orders that place the same calls and reach the same state are followed only once.
+//! began. An internal step may come anywhere, and the code's picks are not taken from the record.
+//! Two orders that place the same calls and reach the same state are followed only once.
 
 use super::finding::{Cause, DeadEnd, Failure, Finding, Reason, Refusal};
 use super::history::{History, Operation};
@@ -12,13 +13,16 @@ use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::panics::Panic;
 use crate::model::stack::run_check;
-use crate::model::steps::{Attempt, Step, Unlisted, attempt, is_candidate};
+use crate::model::steps::{
+    Attempt, GO_ON, Step, Unlisted, attempt, candidates, is_candidate, same_calls,
+};
 use crate::model::trace::{Trace, returned_value};
-use crate::report::flaws::flaw_problem;
+use crate::report::flaws::{flaw_problem, only_a_sample};
 use crate::report::limits::{adjustable, stop_problem};
 use crate::report::problem::Problem;
 use crate::state::Codec;
 use crate::state::footprint::footprint;
+use crate::state::memory::Held;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -58,7 +62,12 @@ impl<M: Model> Specification<M> {
     }
 
     pub(super) fn find_order(&self, operations: &[Operation<M>]) -> Answer<M> {
-        let search = Search { specification: self, lanes: lanes(operations), links: Vec::new() };
+        let search = Search {
+            specification: self,
+            lanes: lanes(operations),
+            internal: self.info.internal_actions(),
+            links: Vec::new(),
+        };
         run_check::<M, _>(|| {
             let answer = search.run().unwrap_or_else(|stop| Answer::Undecided(stopped(stop)));
             let invalid = |flaw| Answer::Undecided(flaw_problem(&self.info, &flaw));
@@ -107,8 +116,10 @@ pub(super) fn overlapping<M: Model>(operations: &[Operation<M>]) -> usize {
 struct Search<'a, M: Model> {
     specification: &'a Specification<M>,
     lanes: Vec<Vec<&'a Operation<M>>>,
-    /// For each order tried, the order that it extends and the lane of its last call.
-    links: Vec<(Option<usize>, usize)>,
+    /// The positions of the internal actions.
+    internal: Vec<usize>,
+    /// For each order tried, the order that it extends and its last step.
+    links: Vec<(Option<usize>, M::Action)>,
 }
 
 /// Where an order leads.
@@ -124,10 +135,18 @@ struct Node<M> {
     memory: u64,
 }
 
-enum Rejection {
+enum Rejection<M: Model> {
     Refused(Reason),
-    Panicked(Panic),
+    /// With the step that panicked, unless it was a domain.
+    Panicked(Option<M::Action>, Panic),
     Stopped(Stop),
+}
+
+fn unlisted<M: Model>(why: Unlisted, action: Option<&M::Action>) -> Rejection<M> {
+    match why {
+        Unlisted::Panicked(panic) => Rejection::Panicked(action.cloned(), panic),
+        Unlisted::Interrupted(limit) => Rejection::Stopped(limit.into()),
+    }
 }
 
 impl<'a, M: Model> Search<'a, M> {
@@ -149,36 +168,46 @@ impl<'a, M: Model> Search<'a, M> {
             }
             budget.usage.count = seen.len() as u64;
             budget.check_memory(seen.memory() + size_of_val(&*self.links) as u64 + stacked)?;
-            for (lane, call) in self.next_calls(&node).into_iter().rev() {
-                let state = match self.take(&node.state, call) {
-                    Ok(step) => step.next,
+            // The last is tried first.
+            let internal =
+                self.internal.iter().map(|&kind| (None, self.internal_steps(&node.state, kind)));
+            let calls = self.next_calls(&node).into_iter().rev();
+            let calls =
+                calls.map(|(lane, call)| (Some((lane, call)), self.take(&node.state, call)));
+            for (call, steps) in Vec::from_iter(internal.chain(calls)) {
+                let steps = match steps {
+                    Ok(steps) => steps,
                     Err(Rejection::Refused(_)) => {
                         was_refused = true;
                         continue;
                     }
                     Err(Rejection::Stopped(stop)) => return Err(stop),
-                    Err(Rejection::Panicked(panic)) => {
+                    Err(Rejection::Panicked(action, panic)) => {
                         let _budget = budget.for_retracing();
                         let mut order = self.order_to(&node);
-                        order.panicking_step = Some(call.action.clone());
+                        order.panicking_step = action;
                         return Ok(Answer::Rejected(Cause::ModelPanic(order, panic)));
                     }
                 };
-                let mut placed = node.placed.clone();
-                placed[lane] += 1;
-                let key = (placed, state);
-                if let (_, true) = seen.insert(&key)? {
-                    let (memory, (placed, state)) = (footprint(&key), key);
-                    stacked += memory;
-                    let explained = node.explained + usize::from(call.ended.is_some());
-                    stack.push(Node {
-                        link: Some(self.links.len()),
-                        placed,
-                        explained,
-                        state,
-                        memory,
-                    });
-                    self.links.push((node.link, lane));
+                let (mut placed, mut explained) = (node.placed.clone(), node.explained);
+                if let Some((lane, call)) = call {
+                    placed[lane] += 1;
+                    explained += usize::from(call.ended.is_some());
+                }
+                for Step { action, next, .. } in steps {
+                    let key = (placed.clone(), next);
+                    if let (_, true) = seen.insert(&key)? {
+                        let (memory, (placed, state)) = (footprint(&key), key);
+                        stacked += memory;
+                        stack.push(Node {
+                            link: Some(self.links.len()),
+                            placed,
+                            explained,
+                            state,
+                            memory,
+                        });
+                        self.links.push((node.link, action));
+                    }
                 }
             }
             if node.explained > best.explained {
@@ -186,6 +215,16 @@ impl<'a, M: Model> Search<'a, M> {
             }
         }
         let _budget = budget.for_retracing();
+        let info = &self.specification.info;
+        let is_used = |kind| {
+            self.internal.contains(&kind)
+                || self.calls().any(|it| it.action.variant_index() == kind)
+        };
+        if let Some(kind) =
+            (0..info.actions.len()).find(|&it| is_used(it) && info.actions[it].is_sampled_choice())
+        {
+            return Ok(Answer::Undecided(only_a_sample(&info.actions[kind].label)));
+        }
         Ok(Answer::Rejected(Cause::NoOrder(self.dead_end(&best))))
     }
 
@@ -213,45 +252,67 @@ impl<'a, M: Model> Search<'a, M> {
         heads
     }
 
-    fn take(&self, state: &M, call: &Operation<M>) -> Result<Step<M>, Rejection> {
+    /// One step for each pick that fits.
+    fn take(&self, state: &M, call: &Operation<M>) -> Result<Vec<Step<M>>, Rejection<M>> {
         let kind = call.action.variant_index();
-        match is_candidate(state, &call.action) {
-            Ok(true) => {}
-            Ok(false) => return Err(Rejection::Refused(Reason::NotOffered)),
-            Err(Unlisted::Panicked(panic)) => return Err(Rejection::Panicked(panic)),
-            Err(Unlisted::Interrupted(limit)) => return Err(Rejection::Stopped(limit.into())),
+        let mut picks = Vec::new();
+        if self.specification.info.actions[kind].picked.is_empty() {
+            let is_offered =
+                is_candidate(state, &call.action).map_err(|it| unlisted(it, Some(&call.action)))?;
+            picks.extend(is_offered.then(|| call.action.clone()));
+        } else {
+            let listed = same_calls(state, &call.action, &mut |action| picks.push(action));
+            listed.map_err(|it| unlisted(it, Some(&call.action)))?;
         }
-        match attempt(state, call.action.clone()) {
-            Attempt::Taken(step) => match &call.output {
-                Some(output) if !output.same(&step.output) => {
+        let (mut steps, mut reason) = (Vec::new(), Reason::NotOffered);
+        for action in picks {
+            match (self.step(state, action), &call.output) {
+                (Ok(step), Some(output)) if !output.same(&step.output) => {
                     let [code, model] = [output, &step.output].map(returned_value::<M>);
-                    Err(Rejection::Refused(Reason::Returns { code, model }))
+                    reason = Reason::Returns { code, model };
                 }
-                _ => Ok(step),
-            },
-            Attempt::Disabled { guard, .. } => {
-                let guard = self.specification.info.actions[kind].guards[guard];
+                (Ok(step), _) => steps.push(step),
+                (Err(Rejection::Refused(_)), _) if matches!(reason, Reason::Returns { .. }) => {}
+                (Err(Rejection::Refused(refusal)), _) => reason = refusal,
+                (Err(other), _) => return Err(other),
+            }
+        }
+        if steps.is_empty() { Err(Rejection::Refused(reason)) } else { Ok(steps) }
+    }
+
+    fn internal_steps(&self, state: &M, kind: usize) -> Result<Vec<Step<M>>, Rejection<M>> {
+        let (mut steps, mut held) = (Vec::new(), Held::default());
+        let listed = candidates(state, kind, &[], &mut |action| {
+            let step = Some(self.step(state, action))
+                .filter(|it| !matches!(it, Err(Rejection::Refused(_))));
+            step.iter().flatten().for_each(|step| held.add(footprint(&step.next)));
+            steps.extend(step);
+            GO_ON
+        });
+        listed.map_err(|it| unlisted(it, None)).and_then(|_| steps.into_iter().collect())
+    }
+
+    fn step(&self, state: &M, action: M::Action) -> Result<Step<M>, Rejection<M>> {
+        match attempt(state, action) {
+            Attempt::Taken(step) => Ok(step),
+            Attempt::Disabled { action, guard } => {
+                let guard = self.specification.info.actions[action.variant_index()].guards[guard];
                 Err(Rejection::Refused(Reason::Guard(guard)))
             }
-            Attempt::Panicked { panic, .. } | Attempt::DomainPanicked { panic, .. } => {
-                Err(Rejection::Panicked(panic))
-            }
+            Attempt::Panicked { action, panic } => Err(Rejection::Panicked(Some(action), panic)),
+            Attempt::DomainPanicked { panic, .. } => Err(Rejection::Panicked(None, panic)),
         }
     }
 
     fn order_to(&self, node: &Node<M>) -> Trace<M> {
         let links = std::iter::successors(node.link, |&link| self.links[link].0);
-        let lanes: Vec<_> = links.map(|link| self.links[link].1).collect();
+        let actions: Vec<_> = links.map(|link| self.links[link].1.clone()).collect();
         let Specification { info, start, .. } = self.specification;
         let mut order = Trace::new(Arc::clone(info), M::clone(start));
-        let mut placed = vec![0; self.lanes.len()];
-        for lane in lanes.into_iter().rev() {
+        for action in actions.into_iter().rev() {
             // Only a model that gives two results from one state fails here.
-            let Ok(step) = self.take(order.last_state(), self.lanes[lane][placed[lane]]) else {
-                break;
-            };
+            let Ok(step) = self.step(order.last_state(), action) else { break };
             order.steps.push(step);
-            placed[lane] += 1;
         }
         order
     }

@@ -139,6 +139,8 @@ impl Log {
             Key::Search => (NeedsReview, format!("the search changed: {both}")),
             Key::Symmetry if after.is_some() => (Weaker, "symmetry is now assumed".to_owned()),
             Key::Symmetry => (NeedsReview, "symmetry is no longer assumed".to_owned()),
+            Key::Overlap if after.is_some() => (Stronger, "calls now overlap".to_owned()),
+            Key::Overlap => (Weaker, "calls no longer overlap".to_owned()),
             Key::Unused => permission(subject, after, "go unused"),
             Key::Uninterrupted => permission(subject, after, "go uninterrupted"),
             Key::Breach => permission(subject, after, "be broken"),
@@ -171,6 +173,7 @@ impl Log {
                 return self.pairs(subject, key, old.all(key), new.all(key));
             }
             Key::Start
+            | Key::Marked
             | Key::Unguarded
             | Key::Compares
             | Key::Partly
@@ -231,6 +234,10 @@ impl Log {
                     as_it_goes.max(NeedsReview),
                     format!("a variant is {now} caught by {subject}: {item}"),
                 ),
+                Key::Marked => {
+                    let direction = if gain > 0 { Weaker } else { NeedsReview };
+                    (direction, format!("{subject} is {now} marked `{item}`"))
+                }
                 Key::Unguarded => {
                     (NeedsReview, format!("{subject} {now} names the unguarded `{item}`"))
                 }

@@ -61,6 +61,7 @@ spelt! {
         Terminal = "terminal",
         Fairness = "fairness",
         Action = "action",
+        Driver = "driver",
     }
 }
 
@@ -70,6 +71,7 @@ spelt! {
         Kind = "kind" => OneOf(KINDS),
         Search = "search" => OneOf(&["exhaustive", "sampled"]),
         Symmetry = "symmetry" => OneOf(&["assumed"]),
+        Overlap = "overlap" => OneOf(&["pairs"]),
         Effort = "effort" => Pairs,
         Setting = "setting" => Pairs,
         Constant = "constant" => Pairs,
@@ -81,6 +83,7 @@ spelt! {
         Owner = "owner" => Text,
         By = "by" => Text,
         Fair = "fair" => OneOf(&["weak", "strong"]),
+        Marked = "marked" => Texts,
         Unused = "unused" => OneOf(&["allowed"]),
         Uninterrupted = "uninterrupted" => OneOf(&["allowed"]),
         Breach = "breach" => OneOf(&["allowed"]),
@@ -101,7 +104,8 @@ spelt! {
 
 impl Part {
     pub fn is_rule(self) -> bool {
-        !matches!(self, Self::Check | Self::Bound | Self::Terminal | Self::Fairness | Self::Action)
+        use Part::{Action, Bound, Check, Driver, Fairness, Terminal};
+        !matches!(self, Check | Bound | Terminal | Fairness | Action | Driver)
     }
 }
 

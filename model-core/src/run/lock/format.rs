@@ -5,7 +5,7 @@ use crate::report::words::{list, shortened};
 use std::fmt;
 
 const MAGIC: &str = "model-lock";
-/// Version 2 adds the words for linearizability.
+/// Version 2 adds the words for linearizability, drivers, and what the code decides.
 const VERSION: u64 = 2;
 const END: &str = "end";
 
@@ -15,8 +15,7 @@ impl fmt::Display for Lock {
             f,
             "# What this check checks. `cargo model accept` writes it; its owner reviews it."
         )?;
-        // The oldest version that has its words, so that an upgrade changes no lock.
-        writeln!(f, "{MAGIC} {}", if KINDS[..5].contains(&self.kind()) { 1 } else { VERSION })?;
+        writeln!(f, "{MAGIC} {}", self.version())?;
         for ((part, name), facts) in &self.entries {
             writeln!(f, "\n{} {name}", part.word())?;
             for (key, values) in &facts.0 {
@@ -73,6 +72,18 @@ fn quoted(text: &str) -> String {
 }
 
 impl Lock {
+    /// The oldest that has its words, so that an upgrade changes no lock.
+    fn version(&self) -> u64 {
+        let is_new = |((part, _), facts): (&(Part, String), &Facts)| {
+            *part == Part::Driver || facts.one(Key::Marked).or(facts.one(Key::Overlap)).is_some()
+        };
+        if KINDS[..5].contains(&self.kind()) && !self.entries.iter().any(is_new) {
+            1
+        } else {
+            VERSION
+        }
+    }
+
     /// Line ends, a BOM, indentation, blank lines, `#` comments and order make no difference.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");

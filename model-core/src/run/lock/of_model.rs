@@ -4,7 +4,7 @@ use super::contents::{Facts, Key, Lock, Part};
 use crate::explore::outcome::Summary;
 use crate::model::Model;
 use crate::model::description::{Check, Description};
-use crate::model::info::{Label, ModelInfo, RuleKind};
+use crate::model::info::{ActionInfo, Label, ModelInfo, RuleKind};
 use crate::report::words::shortened;
 use crate::run::files::digest;
 use crate::state::Codec;
@@ -37,6 +37,7 @@ impl Lock {
         for (position, action) in info.actions.iter().enumerate() {
             let facts = lock.entry(Part::Action, action.label.name);
             add_method(facts, info, &action.label);
+            facts.add_all(Key::Marked, markers(action));
             facts.add_all(Key::Fair, action.fairness.map(|it| it.word()));
             facts.add_all(Key::Unused, may_be_unused.contains(&position).then_some("allowed"));
         }
@@ -113,6 +114,13 @@ fn add_method(facts: &mut Facts, info: &ModelInfo, label: &Label) {
     facts.add_all(Key::Unguarded, code.unguarded);
 }
 
+/// Each lets the code, or a record of it, do more.
+fn markers(action: &ActionInfo) -> impl Iterator<Item = String> {
+    let picked = action.picked.iter().map(|name| format!("#[picked] {name}"));
+    let any = action.any.iter().map(|name| format!("#[any] {name}"));
+    action.is_internal.then(|| "internal".to_owned()).into_iter().chain(picked).chain(any)
+}
+
 /// A refinement is only as strict as the actions of its abstract model.
 fn add_abstract_actions(facts: &mut Facts, info: &ModelInfo) {
     let (mut helpers, mut unguarded) = (BTreeSet::new(), BTreeSet::new());
@@ -127,6 +135,8 @@ fn add_abstract_actions(facts: &mut Facts, info: &ModelInfo) {
     }
     unguarded.retain(|name| !facts.all(Key::Unguarded).contains(name));
     let model = info.name;
+    let internal = info.internal_actions().into_iter().map(|kind| info.actions[kind].label.name);
+    facts.add_all(Key::Marked, internal.map(|name| format!("{model}::{name} internal")));
     facts.add_all(Key::Helper, helpers.iter().map(|(name, it)| format!("{model}::{name} = {it}")));
     facts.add_all(Key::Unguarded, unguarded);
 }

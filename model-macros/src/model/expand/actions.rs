@@ -2,11 +2,12 @@
 
 use super::enums::Enums;
 use super::{label, loops};
-use crate::model::ast::{Action, Model};
+use crate::model::ast::{Action, Model, Parameter};
 use crate::model::{receiver, writes};
-use crate::tokens::{local, option, source};
+use crate::tokens::{as_codec, local, option, source};
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 
 pub fn info(model: &Model, action: &Action) -> TokenStream {
     let private = model.private();
@@ -17,7 +18,17 @@ pub fn info(model: &Model, action: &Action) -> TokenStream {
     });
     let strength = action.options.strength.as_ref();
     let fairness = option(strength.map(|strength| quote!(#private::Fairness::#strength)));
-    quote!(#private::ActionInfo { label: #label, guards: &[#(#guards),*], fairness: #fairness })
+    let names = |is_marked: fn(&&Parameter) -> bool| {
+        action.method.parameters.iter().filter(is_marked).map(|it| it.name.unraw().to_string())
+    };
+    let (picked, any) = (names(|it| it.is_picked), names(|it| it.is_any && it.domain.is_some()));
+    let is_internal = action.options.is_internal;
+    quote! {
+        #private::ActionInfo {
+            label: #label, guards: &[#(#guards),*], fairness: #fairness,
+            is_internal: #is_internal, picked: &[#(#picked),*], any: &[#(#any),*],
+        }
+    }
 }
 
 /// Three methods: the action's guard, its candidates, and the search's loop over them.
@@ -33,8 +44,18 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     let mut_methods = receiver::methods_on_mut_self(&model.item.items);
     let guard_method = super::guard::method(&guard, model, action, &action.body, &mut_methods);
     let may_break = quote!(if #listing.interrupt.must_stop() { return #private::Flow::Break(()); });
+    let given = |position: usize| {
+        let (Parameter { name, ty, .. }, given) = (&method.parameters[position], local("given"));
+        let (pattern, codec) =
+            (enums.action_binding(action, name, &given), as_codec(ty, &model.krate));
+        quote!(match #listing.recorded::<#action_type>() {
+            ::core::option::Option::Some(#pattern) => ::core::option::Option::Some(#codec::duplicate(#given)),
+            _ => #listing.text(#position).and_then(#codec::from_text),
+        })
+    };
+    let steered = loops::Listing { variable: &listing, given: &given };
     let offer_all =
-        loops::for_each(model, method, Some(&listing), &may_break, quote!(#sink(#value)?;));
+        loops::for_each(model, method, Some(&steered), &may_break, quote!(#sink(#value)?;));
 
     let written = match writes::fields_named(action, &model.item) {
         Some(fields) => {
@@ -97,7 +118,10 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
         offers.push(quote!(#position => Self::#offer(#state, #listing, #sink)));
         takes.push(quote!(__S::enter_action(#sink, #position); Self::#take(#state, #sink);));
     }
+    let encode_call = encode_call(model, enums);
     quote! {
+        #encode_call
+
         fn actions(&self) -> ::std::vec::Vec<<Self as #krate::Model>::Action> {
             #private::enabled_actions(self)
         }
@@ -124,4 +148,22 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
             #(#takes)*
         }
     }
+}
+
+/// `None` where a call is the whole action.
+fn encode_call(model: &Model, enums: &Enums<'_>) -> Option<TokenStream> {
+    let (krate, private) = (&model.krate, model.private());
+    let [taken, out] = ["action", "out"].map(local);
+    let has_pick =
+        |it: &Action| it.is_callable && it.method.parameters.iter().any(|it| it.is_picked);
+    let arms = model.actions.iter().filter(|action| has_pick(action)).map(|action| {
+        let types = action.method.parameters.iter().filter(|it| !it.is_picked);
+        let codecs: Vec<_> = types.map(|parameter| as_codec(&parameter.ty, krate)).collect();
+        enums.call_arm(action, |given| quote!({ #(#codecs::encode(&#given, #out);)* }))
+    });
+    model.actions.iter().any(has_pick).then(|| quote! {
+        fn encode_call<__W: #private::Writer>(#taken: &<Self as #krate::Model>::Action, #out: &mut __W) {
+            match *#taken { #(#arms,)* _ => #private::Codec::encode(#taken, #out) }
+        }
+    })
 }

@@ -98,6 +98,29 @@ impl<'a> Enums<'a> {
         quote!(#pattern => #body)
     }
 
+    /// As [`arm`](Self::arm), but `body` gets only the arguments that are not picked.
+    pub fn call_arm(
+        &self,
+        action: &Action,
+        body: impl Fn(&[TokenStream]) -> TokenStream,
+    ) -> TokenStream {
+        let copies = loops::copies(self.model, &action.method).into_iter();
+        let given = copies.zip(&action.method.parameters).filter(|(_, it)| !it.is_picked);
+        let body = body(&Vec::from_iter(given.map(|(copy, _)| copy)));
+        self.arm(action, |_| body.clone())
+    }
+
+    /// A pattern for the action that binds one of its arguments to `variable`.
+    pub fn action_binding(
+        &self,
+        action: &Action,
+        parameter: &Ident,
+        variable: &Ident,
+    ) -> TokenStream {
+        let (name, variant) = (&self.action.name, &action.variant);
+        quote!(#name::#variant { #parameter: #variable, .. })
+    }
+
     /// The output of `call`, a call of the action.
     pub fn output_of(&self, action: &Action, call: &TokenStream) -> TokenStream {
         let (name, variant) = (&self.output.name, &action.variant);

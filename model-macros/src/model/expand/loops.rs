@@ -1,7 +1,7 @@
 //! Loops over a method's parameters.
 
 use crate::model::ast::{Method, Model, Parameter};
-use crate::tokens::{local, located_at, may_use, numbered};
+use crate::tokens::{as_codec, local, located_at, may_use, numbered};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -12,16 +12,10 @@ pub fn arguments(method: &Method) -> Vec<Ident> {
     numbered("argument", method.parameters.len())
 }
 
-/// `<Type as Codec>`, with errors pointing at the type.
-pub fn codec(model: &Model, ty: &Type) -> TokenStream {
-    let private = model.private();
-    quote_spanned!(ty.span()=> <#ty as #private::Codec>)
-}
-
 /// An expression for a copy of each argument.
 pub fn copies(model: &Model, method: &Method) -> Vec<TokenStream> {
     let copy = |(parameter, argument): (&Parameter, Ident)| {
-        let codec = codec(model, &parameter.ty);
+        let codec = as_codec(&parameter.ty, &model.krate);
         quote!(#codec::duplicate(&#argument))
     };
     method.parameters.iter().zip(arguments(method)).map(copy).collect()
@@ -34,31 +28,39 @@ pub fn bind_for(model: &Model, method: &Method, count: usize, user_code: &Expr) 
     used.map(|(name, copy)| quote!(let #name = #copy;)).collect()
 }
 
-/// Runs `body` for each list of arguments, and `loop_prologue` at the top of every loop. A
-/// `Listing`, if one is named, may narrow the ranges.
+/// The variable of a `Listing`, which may narrow the ranges.
+pub struct Listing<'a> {
+    pub variable: &'a Ident,
+    /// An expression for the value, if any, that an `#[any]` parameter has in place of its sample.
+    pub given: &'a dyn Fn(usize) -> TokenStream,
+}
+
+/// Runs `body` for each list of arguments, and `loop_prologue` at the top of every loop.
 pub fn for_each(
     model: &Model,
     method: &Method,
-    listing: Option<&Ident>,
+    listing: Option<&Listing<'_>>,
     loop_prologue: &TokenStream,
     body: TokenStream,
 ) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
     let [item, items, next, end] = ["item", "items", "next", "end"].map(local);
     let nest = |inner,
-                (position, (Parameter { ty, domain, .. }, argument)): (
+                (position, (Parameter { ty, domain, is_any, .. }, argument)): (
         usize,
         (&Parameter, Ident),
     )| {
+        let given = listing.filter(|_| *is_any).map(|listing| (listing.given)(position));
         let Some(domain) = domain else {
             let values = quote_spanned!(ty.span()=> <#ty as #krate::Finite>::each());
             return quote!(for #argument in #values { #loop_prologue #inner });
         };
         let bindings = bind_for(model, method, position, domain);
-        let narrow = listing
-            .map(|listing| quote!(#private::Domain(&mut #items).narrow(#listing, #position);));
+        let narrow = listing.map(|Listing { variable, .. }| {
+            quote!(#private::Domain(&mut #items).narrow(#variable, #position);)
+        });
         // Unoptimized, a range's iterator costs more than most guards do.
-        if let Some((from, to)) = integer_range(ty, domain) {
+        if let Some((from, to)) = integer_range(ty, domain).filter(|_| given.is_none()) {
             let narrow = narrow.map(|narrow| {
                 quote!(let mut #items = #next..#end; #narrow let (mut #next, #end) = (#items.start, #items.end);)
             });
@@ -80,6 +82,11 @@ pub fn for_each(
             quote_spanned!(domain.span()=> #private::Argument::<#ty>::into_argument(#spanned_item));
         // As a method call, a domain that is no iterator gives one error for all its loops.
         let iterator = quote_spanned!(domain.span()=> (#domain).into_iter());
+        if let Some(given) = given {
+            let values =
+                quote!(#private::or_sample::<#ty>(#given, #iterator.map(|#item| #convert)));
+            return quote!({ #bindings for #argument in #values { #loop_prologue #inner } });
+        }
         let body = quote!({ let #argument: #ty = #convert; #loop_prologue #inner });
         match narrow {
             None => quote!({ #bindings for #item in #iterator #body }),

@@ -4,7 +4,7 @@ use super::{label, loops};
 use crate::model::ast::{Model, Rule};
 use crate::model::markers::Kind;
 use crate::model::reads::Reads;
-use crate::tokens::{local, located_at, option};
+use crate::tokens::{as_codec, local, located_at, option};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -128,7 +128,7 @@ fn for_all(model: &Model, rule: &Rule) -> TokenStream {
     let is_witnessed = rule.kind == Kind::Reachable && !copies.is_empty();
     let values =
         method.parameters.iter().zip(loops::arguments(method)).map(|(parameter, argument)| {
-            let codec = loops::codec(model, &parameter.ty);
+            let codec = as_codec(&parameter.ty, &model.krate);
             quote!(#codec::to_value(&#argument))
         });
     let note_failure = (matches!(rule.kind, Kind::Invariant | Kind::Step) && !copies.is_empty())

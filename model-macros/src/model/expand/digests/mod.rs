@@ -6,7 +6,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
-use crate::model::markers::take_markers;
+use crate::model::markers::{take_markers, take_parameter_markers};
 use canonical::Function;
 use names::{Block, Names};
 use proc_macro2::TokenStream;
@@ -45,6 +45,13 @@ pub fn of_function(options: TokenStream, item: &ItemFn) -> (String, BTreeSet<Str
     let function = Function::new(options, item.attrs.clone(), &item.sig, &item.block);
     member.add_function(&Block::default(), &function);
     (member.digest(), member.names.outside)
+}
+
+/// The name of a block's type, and one digest of all its members, in whatever order they stand.
+pub fn of_block(item: &ItemImpl) -> (String, String) {
+    let texts = members(item).into_values().flat_map(|member| member.texts).collect();
+    let name = names::type_name(&item.self_ty).unwrap_or_default();
+    (name, Member { texts, ..Member::default() }.digest())
 }
 
 /// A method or a constant of the block.
@@ -104,7 +111,10 @@ fn members(item: &ItemImpl) -> BTreeMap<String, Member> {
                     Some(Meta::List(list)) => list.tokens.clone(),
                     _ => TokenStream::new(),
                 };
-                let function = Function::new(options, attributes, &method.sig, &method.block);
+                // A lock records these by name.
+                let mut signature = method.sig.clone();
+                take_parameter_markers(&mut signature);
+                let function = Function::new(options, attributes, &signature, &method.block);
                 member.is_marked = !markers.is_empty();
                 member.add_function(&block, &function);
             }

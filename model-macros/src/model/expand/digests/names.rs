@@ -53,7 +53,7 @@ fn plain(name: &Ident) -> String {
     name.unraw().to_string()
 }
 
-fn type_name(ty: &Type) -> Option<String> {
+pub fn type_name(ty: &Type) -> Option<String> {
     match ty {
         Type::Group(group) => type_name(&group.elem),
         Type::Reference(reference) => type_name(&reference.elem),
