@@ -81,7 +81,7 @@ impl Watch {
             && since.elapsed() >= self.limit.clamp(PATIENCE.0, PATIENCE.1);
         if let Some(running) = running.filter(|_| is_stalled && !self.is_reported) {
             self.is_reported = true;
-            let (steps, state) = (activity.steps().clone(), activity.state.get());
+            let (steps, state) = (activity.steps_so_far(), activity.state.get());
             let begun = if let Running::Driver(call, _) = running { call.steps() } else { 0 };
             let steps = Box::new(move || match steps {
                 Steps::Unknown => None,

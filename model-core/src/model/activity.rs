@@ -18,6 +18,8 @@ pub(crate) struct Activity {
     /// A position in [`DriverCall::ALL`].
     driver_call: Slot,
     steps: Mutex<Steps>,
+    /// If set, the listed steps past this many are left over from an earlier run.
+    pub steps_begun: Slot,
 }
 
 /// Code of the user's that is running.
@@ -92,6 +94,7 @@ thread_local! {
         beats: 0.into(),
         driver_call: Slot(NONE.into()),
         steps: Mutex::default(),
+        steps_begun: Slot(NONE.into()),
     });
 }
 
@@ -138,10 +141,12 @@ impl Activity {
         result
     }
 
+    #[inline]
     pub fn beat(&self) {
         self.beats.store(self.beats().wrapping_add(1), Relaxed);
     }
 
+    #[inline]
     pub fn beats(&self) -> u32 {
         self.beats.load(Relaxed)
     }
@@ -150,11 +155,17 @@ impl Activity {
         self.steps.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn begin_run(&self) {
-        match &mut *self.steps() {
-            Steps::Listed(steps) => steps.clear(),
-            other => *other = Steps::Listed(Vec::new()),
+    pub fn steps_so_far(&self) -> Steps {
+        let mut steps = self.steps().clone();
+        if let (Steps::Listed(listed), Some(begun)) = (&mut steps, self.steps_begun.get()) {
+            listed.truncate(begun as usize);
         }
+        steps
+    }
+
+    pub fn begin_run(&self) {
+        self.steps_begun.clear();
+        *self.steps() = Steps::Listed(Vec::new());
     }
 
     pub fn add_step(&self, step: Call) {
@@ -170,7 +181,7 @@ impl Activity {
             let call = DriverCall::ALL[call as usize];
             Running::Driver(
                 call,
-                match &*self.steps() {
+                match self.steps_so_far() {
                     Steps::Listed(steps) => {
                         steps[steps.len().saturating_sub(call.steps())..].to_vec()
                     }

@@ -5,6 +5,7 @@ use super::coverage::Coverage;
 use super::driver::Make;
 use super::fault::{Counterexample, Cut, Error, Failed, Fault, Origin};
 use super::graph::Graph;
+use super::journal::Journal;
 use super::observer::Observer;
 #[cfg(feature = "tokio")]
 use super::overlap;
@@ -60,6 +61,7 @@ pub(super) struct Context<'a, M: Model> {
     pub budget: &'a Budget,
     pub make: Make<'a, M>,
     pub saved: &'a [SavedCase<M>],
+    pub journal: Journal<'a, M>,
 }
 
 /// A way to choose the runs: from the model's graph, or as the code's choices lead.
@@ -95,7 +97,7 @@ pub(super) fn check<'a, M: Model>(
         (Err(flaw), _) => Ok(vec![flaw_problem(info, &flaw)]),
         (_, Ok(())) => Ok(vacuities(info, context.settings, &coverage, observer.has_seen_change)),
         (_, Err(Error::Undecided(problem))) => Ok(vec![*problem]),
-        (_, Err(Error::Cut(cut))) => Ok(vec![cut_problem(info, cut)]),
+        (_, Err(Error::Cut(cut))) => Ok(vec![cut_problem(info, *cut)]),
         (_, Err(Error::Failed(found))) => Err(found),
     };
     (ending, coverage)

@@ -79,10 +79,16 @@ pub(super) trait Code<M: Model> {
 /// Why a call into the code gave no result.
 #[cfg_attr(not(feature = "tokio"), allow(dead_code))]
 pub(super) enum Mishap {
-    Panic(Panic),
-    PanicInTask(Panic),
+    Panic(Box<Panic>),
+    PanicInTask(Box<Panic>),
     /// It still waited after this long on the paused clock.
     Deadlock(Duration),
+}
+
+impl From<Panic> for Mishap {
+    fn from(panic: Panic) -> Self {
+        Self::Panic(Box::new(panic))
+    }
 }
 
 /// Builds a fresh system in an initial state.
@@ -93,14 +99,14 @@ pub(super) struct Plain<D>(pub D);
 
 impl<M: DrivenBy<D>, D> Code<M> for Plain<D> {
     fn take(&mut self, action: &M::Action) -> Result<M::Output, Mishap> {
-        panics::catch(|| M::drive(&mut self.0, action)).map_err(Mishap::Panic)
+        panics::catch(|| M::drive(&mut self.0, action)).map_err(Mishap::from)
     }
 
     fn observe(&mut self, state: &mut M) -> Result<(), Mishap> {
-        panics::catch(|| M::observe_through(&mut self.0, state)).map_err(Mishap::Panic)
+        panics::catch(|| M::observe_through(&mut self.0, state)).map_err(Mishap::from)
     }
 
     fn close(self: Box<Self>) -> Result<(), Mishap> {
-        panics::catch(|| drop(self)).map_err(Mishap::Panic)
+        panics::catch(|| drop(self)).map_err(Mishap::from)
     }
 }

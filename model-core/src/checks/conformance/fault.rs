@@ -26,7 +26,7 @@ pub(super) struct Failed<M: Model> {
 pub(super) enum Error<F> {
     Failed(Box<F>),
     Undecided(Box<Problem>),
-    Cut(Cut),
+    Cut(Box<Cut>),
 }
 
 /// A limit has ended a run early, so it says nothing of its later steps.
@@ -74,9 +74,15 @@ impl<F> From<Problem> for Error<F> {
     }
 }
 
+impl<F> From<Cut> for Error<F> {
+    fn from(cut: Cut) -> Self {
+        Self::Cut(Box::new(cut))
+    }
+}
+
 impl<F> From<Stop> for Error<F> {
     fn from(stop: Stop) -> Self {
-        Self::Cut(Cut { stop, rule: None })
+        Cut { stop, rule: None }.into()
     }
 }
 
@@ -146,8 +152,8 @@ impl Mismatch {
 impl Fault {
     pub fn of(site: DriverCall, mishap: Mishap) -> Self {
         match mishap {
-            Mishap::Panic(panic) => Self::CodePanic { site, panic, is_in_task: false },
-            Mishap::PanicInTask(panic) => Self::CodePanic { site, panic, is_in_task: true },
+            Mishap::Panic(panic) => Self::CodePanic { site, panic: *panic, is_in_task: false },
+            Mishap::PanicInTask(panic) => Self::CodePanic { site, panic: *panic, is_in_task: true },
             Mishap::Deadlock(waited) => Self::Deadlock { site, waited },
         }
     }

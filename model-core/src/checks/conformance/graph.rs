@@ -35,12 +35,7 @@ impl<'a, 'b, M: Model> Graph<'a, 'b, M> {
     pub fn new(context: &'a Context<'a, M>, observer: &'b mut Observer<M>) -> Self {
         Self {
             context,
-            runner: Runner::new(
-                context.runs,
-                context.make,
-                &context.settings.may_be_broken,
-                observer,
-            ),
+            runner: Runner::new(context, observer),
             transitions: Transitions::new(context.runs),
             is_listed_whole: false,
             covered: None,
@@ -82,14 +77,20 @@ impl<'a, 'b, M: Model> Graph<'a, 'b, M> {
         error.map(|failed| Counterexample::of(failed, origin))
     }
 
-    fn try_case(&mut self, case: &Case<M>, origin: Origin, interrupt: Interrupt) -> Phase<M> {
+    fn try_case(&mut self, case: &Case<M>, origin: Origin) -> Phase<M> {
         let invalid = |flaw| flaw_problem(&case.trace.info, &flaw);
         self.cases += 1;
         if self.cases >= self.repeat_at {
             self.repeat_at = next_sample(self.cases);
             repeat_trace(&case.trace, 1).map_err(invalid)?;
         }
-        let Err(error) = self.runner.run(case, interrupt) else { return Ok(()) };
+        let (known, interrupt) = match origin {
+            // No pass may leave a saved failure half run.
+            Origin::Saved(_) => (0, Interrupt::never()),
+            Origin::Graph => (case.trace.len().saturating_sub(1), Interrupt::default()),
+            Origin::Walk { .. } => (0, Interrupt::default()),
+        };
+        let Err(error) = self.runner.run(case, known, interrupt) else { return Ok(()) };
         if let Error::Failed(failed) = &error {
             // The code is blamed only if the model repeats itself.
             repeat_trace(&failed.case.trace, REPEATS).map_err(invalid)?;
@@ -108,9 +109,8 @@ impl<M: Model> Phases<M> for Graph<'_, '_, M> {
         Ok(())
     }
 
-    /// No pass may leave a saved failure half run.
     fn try_saved(&mut self, case: &Case<M>, origin: Origin) -> Phase<M> {
-        self.try_case(case, origin, Interrupt::never())
+        self.try_case(case, origin)
     }
 
     fn cover(&mut self, budget: Budget) -> Phase<M> {
@@ -124,7 +124,7 @@ impl<M: Model> Phases<M> for Graph<'_, '_, M> {
             if !budget.spend(1) {
                 return Ok(());
             }
-            self.try_case(&self.transitions.path_to(node), Origin::Graph, Interrupt::default())?;
+            self.try_case(&self.transitions.path_to(node), Origin::Graph)?;
         }
         for position in 0..self.transitions.listed.len() {
             let (node, action) = self.transitions.listed[position].clone();
@@ -133,7 +133,7 @@ impl<M: Model> Phases<M> for Graph<'_, '_, M> {
             if !budget.spend(case.trace.len()) {
                 return Ok(());
             }
-            self.try_case(&case, Origin::Graph, Interrupt::default())?;
+            self.try_case(&case, Origin::Graph)?;
             self.covered = Some(position as u64 + 1);
         }
         self.is_covered = true;
@@ -142,7 +142,7 @@ impl<M: Model> Phases<M> for Graph<'_, '_, M> {
 
     fn walk(&mut self, taken: &mut [u64], rng: &mut TestRng, origin: Origin) -> Phase<M> {
         let (case, fault) = walk(self.context.runs, self.context.settings.walk_length, taken, rng);
-        self.try_case(&case, origin, Interrupt::default())?;
+        self.try_case(&case, origin)?;
         fault.map_or(Ok(()), |fault| Err(self.blame_model(*fault, origin)))
     }
 

@@ -154,7 +154,7 @@ enum SearchEnd {
 impl<M: Model> Minimizer<'_, '_, '_, M> {
     /// Keeps `case`, cut at its failure, if that is the same failure.
     fn improves(&mut self, case: &Case<M>) -> bool {
-        match self.runner.run(case, Interrupt::default()) {
+        match self.runner.run(case, 0, Interrupt::default()) {
             Err(Error::Failed(failed)) if self.signature.fits(&failed) => self.best = *failed,
             _ => return false,
         }

@@ -15,6 +15,7 @@ mod failure;
 mod fault;
 mod graph;
 mod ids;
+mod journal;
 mod minimize;
 mod observer;
 #[cfg(feature = "tokio")]
@@ -49,6 +50,7 @@ use crate::run::settings::{SetLimits, action_named, rule_named};
 use crate::run::{env, files};
 use check::{Context, Settings, check};
 use driver::{Make, Mishap, Plain};
+use journal::Journal;
 use proptest::test_runner::Config;
 use starts::Starts;
 use std::fmt;
@@ -298,7 +300,7 @@ impl<M: Model> Conformance<M> {
             });
         }
         self.run_check(check_name, &|start| {
-            Ok(Box::new(Plain(panics::catch(|| make(start)).map_err(Mishap::Panic)?)))
+            Ok(Box::new(Plain(panics::catch(|| make(start)).map_err(Mishap::from)?)))
         })
     }
 
@@ -318,6 +320,7 @@ impl<M: Model> Conformance<M> {
                 budget: &budget,
                 make: &|it| make(it),
                 saved: &store.cases,
+                journal: Journal::new(&starts.description.info),
             };
             let checked = check(&starts, &context);
             (store, checked)

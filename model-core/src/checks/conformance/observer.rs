@@ -56,6 +56,7 @@ impl<M: Model> Observer<M> {
     }
 
     /// `expected`, with the fields that the code shows overwritten.
+    #[inline]
     pub fn observe(&mut self, system: &mut System<'_, M>, expected: &M) -> Result<M, Error<Fault>> {
         let observed = system.observe(expected)?;
         let is_as_expected = observed.same(expected);
@@ -77,7 +78,7 @@ impl<M: Model> Observer<M> {
     pub fn try_decoy(&mut self, system: &mut System<'_, M>, truth: &M) -> Result<(), Error<Fault>> {
         let decoy = self.decoys.unlike(truth);
         let seen = observe_decoy(system, &decoy)?;
-        if seen.same(truth) || !self.has_moved(system, truth) {
+        if !self.may_move || seen.same(truth) || !self.has_moved(system, truth) {
             self.decoys.note(truth, &decoy, &seen);
         }
         Ok(())

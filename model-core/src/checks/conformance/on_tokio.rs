@@ -27,8 +27,8 @@ pub(super) fn obstacle() -> Option<Problem> {
 /// A panic in a task comes first, since whatever else went wrong may follow from it.
 fn guarded<T>(run: impl FnOnce() -> Result<T, Mishap>) -> Result<T, Mishap> {
     match panics::catch_all(runtime::is_in_spawned_task, run) {
-        (_, Some(panic)) => Err(Mishap::PanicInTask(panic)),
-        (result, None) => result.map_err(Mishap::Panic)?,
+        (_, Some(panic)) => Err(Mishap::PanicInTask(panic.into())),
+        (result, None) => result?,
     }
 }
 

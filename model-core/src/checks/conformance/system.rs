@@ -1,42 +1,45 @@
 //! One copy of the real system. Whatever goes wrong in a call becomes a fault, and a call that
 //! never returns is named.
 
-use super::driver::{Code, Make, Mishap};
+use super::check::Context;
+use super::driver::{Code, Mishap};
 use super::fault::{Error, Fault};
+use super::journal::Journal;
 #[cfg(feature = "tokio")]
 use super::overlap::Overlappable;
 use crate::model::Model;
-use crate::model::activity::{self, Activity, DriverCall};
-use crate::model::info::ModelInfo;
-use std::sync::Arc;
+use crate::model::activity::{Activity, DriverCall};
 
 pub(super) struct System<'a, M: Model> {
     /// `None` once it is closed.
     code: Option<Box<dyn Code<M> + 'a>>,
-    info: &'a ModelInfo,
-    activity: Arc<Activity>,
+    journal: &'a Journal<'a, M>,
 }
 
 const OPEN: &str = "closing takes the system";
 
 impl<'a, M: Model> System<'a, M> {
-    pub fn make(make: Make<'a, M>, info: &'a ModelInfo, start: &M) -> Result<Self, Error<Fault>> {
-        let activity = activity::current();
-        activity.begin_run();
-        let code = in_code(&activity, DriverCall::Make, || make(start))?;
-        Ok(Self { code: Some(code), info, activity })
+    pub fn make(
+        Context { make, journal, .. }: &'a Context<'a, M>,
+        start: &M,
+    ) -> Result<Self, Error<Fault>> {
+        journal.begin_run();
+        let code = in_code(&journal.activity, DriverCall::Make, || make(start))?;
+        Ok(Self { code: Some(code), journal })
     }
 
+    #[inline]
     pub fn take(&mut self, action: &M::Action) -> Result<M::Output, Error<Fault>> {
-        self.activity.add_step(self.info.call(action));
+        self.journal.add_step(action);
         let code = self.code.as_mut().expect(OPEN);
-        in_code(&self.activity, DriverCall::Step, || code.take(action))
+        in_code(&self.journal.activity, DriverCall::Step, || code.take(action))
     }
 
     /// `state`, with the fields that the code shows overwritten.
+    #[inline]
     pub fn observe(&mut self, state: &M) -> Result<M, Error<Fault>> {
         let (code, mut seen) = (self.code.as_mut().expect(OPEN), state.clone());
-        in_code(&self.activity, DriverCall::Observe, || code.observe(&mut seen))?;
+        in_code(&self.journal.activity, DriverCall::Observe, || code.observe(&mut seen))?;
         Ok(seen)
     }
 
@@ -47,10 +50,10 @@ impl<'a, M: Model> System<'a, M> {
         actions: &[&M::Action],
         run: impl FnOnce(&mut dyn Overlappable<M>) -> T,
     ) -> T {
-        actions.iter().for_each(|action| self.activity.add_step(self.info.call(*action)));
+        actions.iter().for_each(|action| self.journal.add_step(action));
         let code = self.code.as_mut().expect(OPEN).overlappable().expect("the driver is async");
         let call = if actions.len() == 1 { DriverCall::Step } else { DriverCall::Overlap };
-        self.activity.in_driver(call, || run(code))
+        self.journal.activity.in_driver(call, || run(code))
     }
 
     pub fn close(mut self) -> Result<(), Error<Fault>> {
@@ -59,7 +62,7 @@ impl<'a, M: Model> System<'a, M> {
 
     fn drop_code(&mut self) -> Result<(), Error<Fault>> {
         let Some(code) = self.code.take() else { return Ok(()) };
-        in_code(&self.activity, DriverCall::Drop, || code.close())
+        in_code(&self.journal.activity, DriverCall::Drop, || code.close())
     }
 }
 

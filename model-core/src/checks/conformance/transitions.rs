@@ -111,9 +111,17 @@ impl<'a, M: Model> Transitions<'a, M> {
         self.nodes.len().checked_sub(1).map_or(0, |last| self.path_to(last).trace.len())
     }
 
+    fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| match self.nodes[node] {
+            Node::After { parent, .. } => Some(parent),
+            Node::Start(_) => None,
+        })
+    }
+
     /// A shortest run that ends in the node.
     pub fn path_to(&self, mut node: usize) -> Case<M> {
-        let mut steps = Vec::new();
+        // With room for the step that a run then takes.
+        let mut steps = Vec::with_capacity(self.ancestors(node).count());
         loop {
             match &self.nodes[node] {
                 Node::After { parent, step } => {
@@ -122,7 +130,8 @@ impl<'a, M: Model> Transitions<'a, M> {
                 }
                 Node::Start(position) => {
                     let mut case = self.runs.begin(*position);
-                    case.trace.steps.extend(steps.into_iter().rev());
+                    steps.reverse();
+                    case.trace.steps = steps;
                     return case;
                 }
             }

@@ -50,7 +50,7 @@ pub(crate) struct Run<'a, M: Model> {
 impl<M: Model> From<tracker::Error<M>> for Error<Failed<M>> {
     fn from(error: tracker::Error<M>) -> Self {
         match error {
-            tracker::Error::Stop(stop, rule) => Self::Cut(Cut { stop, rule }),
+            tracker::Error::Stop(stop, rule) => Cut { stop, rule }.into(),
             tracker::Error::Model(info, fault) => blame_model(&info, *fault),
             tracker::Error::TooMany(label) => too_many_states(&label).into(),
         }
@@ -86,7 +86,7 @@ impl<'a, 'b, M: Model> Follower<'a, 'b, M> {
     pub fn follow(&mut self, route: &Route) -> Outcome<Run<'a, M>, M> {
         let (runs, start) = (self.context.runs, route.start);
         let possible = self.tracker.begin(start)?;
-        let system = System::make(self.context.make, self.info(), &runs.starts[start]);
+        let system = System::make(self.context, &runs.starts[start]);
         let system = system.map_err(|error| error.after(|| runs.begin(start)))?;
         let mut run =
             Run { system, possible, route: Route { start, calls: Vec::new() }, situation: 0 };
