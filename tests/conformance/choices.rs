@@ -316,6 +316,41 @@ fn a_step_refines_one_step_with_internal_ones_around_it_but_not_two() {
     assert_eq!(report.assert_breaks("is_post").len(), 1);
 }
 
+#[model]
+struct Jumps(u64);
+
+#[model]
+impl Jumps {
+    #[action(by in 1..3)]
+    fn jump(&mut self, #[any] by: u64) {
+        self.0 = (self.0 + by) % 10;
+    }
+}
+
+#[model]
+struct Strides(u64, #[constant] u64);
+
+#[model]
+impl Strides {
+    #[action]
+    fn stride(&mut self) {
+        self.0 = (self.0 + self.1) % 10;
+    }
+
+    #[refines(initial = [Jumps(0)])]
+    fn jumps(&self) -> Jumps {
+        Jumps(self.0)
+    }
+}
+
+#[test]
+fn a_step_outside_the_sample_of_an_abstract_model_is_not_blamed() {
+    verify(Strides(0, 2));
+    let report = Checker::new(Strides(0, 5)).run();
+    assert_eq!(report.verdict_of("jumps"), Verdict::Invalid);
+    assert_says(&report, "only its sample was tried");
+}
+
 #[test]
 fn an_id_without_a_number_says_what_to_do() {
     let mut ids = Ids::<String>::new();

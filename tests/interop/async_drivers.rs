@@ -69,7 +69,7 @@ impl<T: State + Finite> OvenDriver<T> for Kitchen<T> {
 
     async fn restart(&mut self, dish: T) -> Result<(), u8> {
         self.baked.store(0, SeqCst);
-        self.start(dish).await?;
+        assert_eq!(self.start(dish).await, Ok(()));
         Ok(())
     }
 
@@ -136,4 +136,56 @@ fn an_async_method_that_is_called_by_hand_says_so() {
     let mut kitchen =
         Kitchen { cook: Cook::Quick, dish: None, baked: Arc::default(), opened: Instant::now() };
     assert_says(panic_of(|| kitchen.start(true)), &["`start` is async"]);
+}
+
+#[model]
+struct Dial(u8);
+
+#[model]
+impl Dial {
+    #[action]
+    fn turn(&mut self) -> u8 {
+        self.0 ^= 1;
+        self.0
+    }
+
+    #[action]
+    fn read(&mut self) -> u8 {
+        self.0
+    }
+}
+
+/// Its methods have the names of the actions, and count in tens.
+struct Knob(u8);
+
+impl Knob {
+    async fn turn(&mut self, by: u8) {
+        self.0 ^= by;
+    }
+
+    async fn read(&self) -> u8 {
+        self.0
+    }
+}
+
+#[model(driver)]
+impl DialDriver for Knob {
+    async fn turn(&mut self) -> u8 {
+        self.turn(10).await;
+        self.read().await / 10
+    }
+
+    async fn read(&mut self) -> u8 {
+        self.read().await / 10
+    }
+
+    async fn observe(&mut self, state: &mut Dial) {
+        state.0 = self.read().await / 10;
+    }
+}
+
+#[test]
+fn a_service_can_be_its_own_driver() {
+    let check = Conformance::new(Dial(0)).config(Config::with_cases(2)).no_saved_failures();
+    check.run(|_| Knob(0)).assert_holds();
 }

@@ -41,6 +41,10 @@ enum Way {
     LocksInEitherOrder,
     SpinsOnALock,
     TimesOut,
+    LocksInSelect,
+    /// The count is right, and only the results are not.
+    ReturnsWhatItSaw,
+    PollsForGood,
     /// Does this many operations, and notes who does each.
     Logs(usize),
 }
@@ -77,6 +81,21 @@ impl CounterDriver for System {
             Way::TimesOut => {
                 let lock = timeout(Duration::from_secs(1), shared.locks[0].lock());
                 return lock.await.map_or(0, |_| add());
+            }
+            Way::LocksInSelect => {
+                let both = async { (shared.locks[0].lock().await, shared.locks[1].lock().await) };
+                return tokio::select! { _ = both => add(), () = sleep(Duration::from_secs(1)) => 0 };
+            }
+            Way::ReturnsWhatItSaw => {
+                yield_now().await;
+                add();
+                return seen + 1;
+            }
+            Way::PollsForGood => {
+                yield_now().await;
+                while shared.count.load(SeqCst) != seen {
+                    sleep(Duration::from_millis(1)).await;
+                }
             }
             Way::LocksInEitherOrder => {
                 let _both = (shared.locks[own].lock().await, shared.locks[1 - own].lock().await);
@@ -135,9 +154,17 @@ fn overlap(way: Way) -> ConformanceReport<Counter> {
 #[test]
 fn a_race_is_found_across_any_kind_of_wait() {
     use Way::*;
-    for way in [ReadsBeforeTheLock, YieldsInBetween, TakesTwoUnitsInBetween, WritesInATask] {
+    for way in [
+        ReadsBeforeTheLock,
+        ReturnsWhatItSaw,
+        YieldsInBetween,
+        TakesTwoUnitsInBetween,
+        WritesInATask,
+    ] {
         check().no_saved_failures().run(system(way)).assert_holds();
-        assert_eq!(overlap(way).assert_breaks("linearizable").len(), 2, "{way:?}");
+        let report = overlap(way);
+        assert_eq!(report.assert_breaks("linearizable").len(), 2, "{way:?}");
+        assert!(!report.to_string().contains("did not fail"), "{report}");
     }
     assert_says(overlap(WritesInATask), &["┌ add(0)", "spawned tasks run", "└ returns 1"]);
 }
@@ -145,6 +172,7 @@ fn a_race_is_found_across_any_kind_of_wait() {
 #[test]
 fn sound_code_holds_and_the_report_names_what_was_left_out() {
     overlap(Way::TimesOut).assert_holds();
+    (0..10).for_each(|_| overlap(Way::LocksInSelect).assert_holds());
     let report = overlap(Way::Locked);
     report.assert_holds();
     assert_says(
@@ -152,6 +180,17 @@ fn sound_code_holds_and_the_report_names_what_was_left_out() {
         &["could never be interrupted: peek\n", "Spawned tasks are never interrupted"],
     );
     assert_says(overlap(Way::SleepsInBetween), &["would share one clock: add with add\n"]);
+}
+
+#[test]
+fn the_report_says_that_this_tokio_stops_a_call_inside_a_lock() {
+    assert_says(overlap(Way::Locked), &["a call that stops at a free lock has taken it"]);
+}
+
+#[test]
+fn the_time_limit_ends_a_call_that_polls() {
+    let check = check().no_saved_failures().max_time(Duration::from_millis(500));
+    assert_eq!(check.run_overlapping(system(Way::PollsForGood)).verdict(), Verdict::Sampled);
 }
 
 #[test]

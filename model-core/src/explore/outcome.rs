@@ -39,6 +39,16 @@ impl<M: Model> Outcome<M> {
     }
 
     pub fn record_failure(&mut self, subject: Subject, trace: Trace<M>, cause: Cause) {
+        if let Cause::Refinement(Mismatch {
+            sampled: Some(action),
+            before: Some(before),
+            after,
+            ..
+        }) = cause
+        {
+            let vacuity = Vacuity::OnlyASample { action, step: Box::new([before, after]) };
+            return *self.summary.status_mut(subject) = Status::Vacuous(vacuity);
+        }
         self.traces.push(trace);
         *self.summary.status_mut(subject) = Status::Broken { trace: self.traces.len() - 1, cause };
     }
@@ -330,6 +340,11 @@ pub(crate) enum Vacuity {
     /// For these arguments.
     NeverReached(Vec<Value>),
     ImageNeverChanges,
+    /// No abstract step fits these two states, but this action was tried only with its sample.
+    OnlyASample {
+        action: &'static str,
+        step: Box<[Value; 2]>,
+    },
     /// From this state, every fair run leaves the bounds.
     NoFairRun(Value),
 }

@@ -116,6 +116,10 @@ impl<M, A: Model> Refinement<M> for Mapping<M, A> {
             after: (self.image)(after).to_value(),
             allowed: Vec::new(),
             others: 0,
+            sampled: before
+                .as_ref()
+                .and(info.actions.iter().find(|it| !it.any.is_empty()))
+                .map(|it| it.label.name),
         };
         if let Some(before) = &before {
             let _ = find_attempt(before, |attempt| {

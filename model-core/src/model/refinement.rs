@@ -24,6 +24,8 @@ pub struct Mismatch {
     pub(crate) allowed: Vec<(Option<Call>, Value)>,
     /// How many more were seen.
     pub(crate) others: u64,
+    /// An abstract action with an `#[any]` parameter, which a value outside its sample may fit.
+    pub(crate) sampled: Option<&'static str>,
 }
 
 impl Mismatch {

@@ -1,6 +1,7 @@
 //! A tokio runtime on the check's own thread, whose clock moves only while every task waits.
 
 use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
@@ -103,6 +104,15 @@ impl PausedRuntime {
             (poll(), spend(units))
         })
     }
+}
+
+/// Whether a future that runs out of budget at a free lock has taken it, as from tokio 1.54.
+pub(crate) fn stops_after_locking() -> bool {
+    let lock = tokio::sync::Mutex::new(());
+    let mut locking = pin!(lock.lock());
+    let poll = || locking.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
+    PausedRuntime::new().with_budget(0, poll);
+    lock.try_lock().is_err()
 }
 
 /// Says how many of them there were.

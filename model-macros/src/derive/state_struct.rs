@@ -106,7 +106,7 @@ fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
             })*
         }
 
-        #[inline]
+        #[inline(always)]
         fn commit_fields<__W: #private::Writer>(&mut self, #other: &Self, #set: u64, #patch: &mut #private::Patch<'_, __W>) {
             #(if #set & #bits != 0 { #commits })*
         }

@@ -5,12 +5,11 @@
 
 use super::expand::digests;
 use crate::errors::Errors;
-use crate::tokens::{local, numbered};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use crate::tokens::{is_punct, local, numbered, starts_call, with_stream};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprAwait, FnArg, ImplItem, ImplItemFn, ItemImpl, Path, Signature, parse_quote};
+use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemImpl, Path, Signature, Stmt, parse_quote};
 
 pub fn expand(mut item: ItemImpl, krate: &Path, errors: &mut Errors) -> TokenStream {
     let private = quote!(#krate::__private);
@@ -92,10 +91,15 @@ fn entries(methods: &[ImplItemFn], private: &TokenStream) -> Vec<ImplItem> {
 
 /// The async methods, under new names.
 fn moved(item: &ItemImpl, mut methods: Vec<ImplItemFn>) -> TokenStream {
-    let names: Vec<_> = methods.iter().map(|method| method.sig.ident.clone()).collect();
+    let mut moved_names: Vec<_> = methods.iter().map(|method| method.sig.ident.clone()).collect();
+    // A method that calls one of its own name shows that the type has such an inherent one.
+    let forwarding = methods.iter().filter(|it| calls(it.block.to_token_stream(), &it.sig.ident));
+    let inherent: Vec<_> = forwarding.map(|method| method.sig.ident.clone()).collect();
+    moved_names.retain(|name| !inherent.contains(name));
     for method in &mut methods {
-        let others = names.iter().filter(|&name| *name != method.sig.ident).collect();
-        CallsOfOthers(others).visit_block_mut(&mut method.block);
+        let statements = &method.block.stmts;
+        let body = redirect_calls(quote!(#(#statements)*), &moved_names, &inherent);
+        method.block.stmts = vec![Stmt::Item(Item::Verbatim(body))];
         method.sig.ident = moved_name(&method.sig.ident);
     }
     let signatures = methods.iter().map(|method| without_patterns(&method.sig));
@@ -110,17 +114,49 @@ fn moved(item: &ItemImpl, mut methods: Vec<ImplItemFn>) -> TokenStream {
     }
 }
 
-/// Lets `self.other(…).await` find a method that has moved.
-struct CallsOfOthers<'a>(Vec<&'a Ident>);
-
-impl VisitMut for CallsOfOthers<'_> {
-    fn visit_expr_await_mut(&mut self, awaited: &mut ExprAwait) {
-        if let Expr::MethodCall(call) = &mut *awaited.base
-            && matches!(&*call.receiver, Expr::Path(receiver) if receiver.path.is_ident("self"))
-            && self.0.contains(&&call.method)
-        {
-            call.method = moved_name(&call.method);
+/// Whether `tokens` have `self.name(…)` or `Type::name(self…)`.
+fn calls(tokens: TokenStream, name: &Ident) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    let is_call = |three: &[TokenTree]| match three {
+        [this, dot, TokenTree::Ident(it)] if is_self(this) && is_punct(dot, '.') => it == name,
+        [colon, TokenTree::Ident(it), TokenTree::Group(arguments)] if is_punct(colon, ':') => {
+            let arguments = Vec::from_iter(arguments.stream());
+            let first = arguments.split(|token| is_punct(token, ',')).next();
+            it == name && matches!(first, Some([this]) if is_self(this))
         }
-        visit_mut::visit_expr_await_mut(self, awaited);
+        _ => false,
+    };
+    let is_called =
+        |(at, three)| is_call(three) && (!is_self(&tokens[at]) || starts_call(&tokens[at + 3..]));
+    tokens.windows(3).enumerate().any(is_called)
+        || tokens.iter().any(|it| matches!(it, TokenTree::Group(it) if calls(it.stream(), name)))
+}
+
+fn is_self(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Ident(it) if it == "self")
+}
+
+/// Keeps `self.name(…)` from finding the stand-in of an async method. It goes by tokens, so that it
+/// works inside macros.
+fn redirect_calls(tokens: TokenStream, moved: &[Ident], inherent: &[Ident]) -> TokenStream {
+    let mut tokens = Vec::from_iter(tokens);
+    for at in 0..tokens.len() {
+        match &tokens[at..] {
+            [TokenTree::Group(group), ..] => {
+                tokens[at] = with_stream(group, redirect_calls(group.stream(), moved, inherent));
+            }
+            [this, dot, TokenTree::Ident(name), rest @ ..]
+                if is_self(this) && is_punct(dot, '.') && starts_call(rest) =>
+            {
+                if moved.contains(name) {
+                    tokens[at + 2] = moved_name(name).into();
+                } else if inherent.contains(name) {
+                    // From the value, one that takes `&self` comes before the trait's.
+                    tokens[at] = Group::new(Delimiter::Parenthesis, quote!(*#this)).into();
+                }
+            }
+            _ => {}
+        }
     }
+    tokens.into_iter().collect()
 }

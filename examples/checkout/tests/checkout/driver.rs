@@ -57,8 +57,7 @@ impl ShopDriver for System {
     }
 
     async fn hang_up(&mut self, key: u8) {
-        let request = async { self.place(key, Card::Silent).await };
-        timeout(Duration::ZERO, request).await.unwrap_err();
+        timeout(Duration::ZERO, self.place(key, Card::Silent)).await.unwrap_err();
     }
 
     async fn webhook(&mut self, order: usize) {

@@ -63,10 +63,16 @@ pub(super) fn conclude<M: Model>(
             wording::write_assumed(&mut findings.notes, settings, &coverage);
         }
     }
-    let is_limited = coverage.choices.as_ref().map_or(!coverage.is_whole, |it| it.is_cut)
-        || coverage.overlap.as_ref().is_some_and(|it| it.is_cut);
-    if findings.verdict == Verdict::Sampled && is_limited {
-        findings.notes.aside("To cover every transition, raise `max_steps` or `max_time`, or make the model smaller.");
+    let is_graph_cut = coverage.choices.as_ref().map_or(!coverage.is_whole, |it| it.is_cut);
+    let has_schedules_left = coverage.overlap.as_ref().is_some_and(|it| it.is_cut);
+    if findings.verdict == Verdict::Sampled && (is_graph_cut || has_schedules_left) {
+        let aim = if is_graph_cut { "cover every transition" } else { "try every schedule" };
+        findings.notes.aside(format!(
+            "To {aim}, raise `max_steps` or `max_time`, or make the model smaller."
+        ));
+        if !is_graph_cut {
+            findings.notes.aside("A call that spins with `yield_now` has schedules without end.");
+        }
     }
 
     // A limit only lowers the coverage of a check that passes, and its lock must see that.

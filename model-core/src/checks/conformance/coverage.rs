@@ -43,6 +43,8 @@ pub(super) struct OverlapCoverage {
     pub is_cut: bool,
     /// Whether the code kept a schedule from being tried, by not repeating itself.
     pub is_erratic: bool,
+    /// Whether a call that is stopped at a free lock has taken it.
+    pub stops_after_locking: bool,
     /// Each is the names of two actions.
     pub sharing_a_clock: BTreeSet<[&'static str; 2]>,
     pub endless: BTreeSet<[&'static str; 2]>,

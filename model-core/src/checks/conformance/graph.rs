@@ -11,6 +11,8 @@ use super::runner::Runner;
 use super::transitions::Transitions;
 use super::walk::walk;
 use crate::explore::budget::Budget;
+#[cfg(feature = "tokio")]
+use crate::explore::budget::Stop;
 use crate::explore::repeat::{REPEATS, next_sample, repeat_trace};
 use crate::explore::runs::{Case, ModelFault};
 use crate::model::Model;
@@ -56,9 +58,7 @@ impl<'a, 'b, M: Model> Graph<'a, 'b, M> {
 
     /// The states, nearest first, with what can take the code there.
     #[cfg(feature = "tokio")]
-    pub fn into_places(
-        self,
-    ) -> Result<(Vec<Place>, Follower<'a, 'b, M>), Error<Counterexample<M>>> {
+    pub fn into_places(self) -> Result<(Vec<Place>, Follower<'a, 'b, M>), Stop> {
         let mut follower = Follower::new(self.context, self.runner.observer);
         // Each state but the initial ones takes a transition to reach.
         let reached = self.transitions.start_count() + self.covered.unwrap_or(0) as usize;
@@ -69,7 +69,7 @@ impl<'a, 'b, M: Model> Graph<'a, 'b, M> {
                 situation: None,
             })
         };
-        Ok((nodes.map(place).collect::<Result<_, Error<_>>>()?, follower))
+        Ok((nodes.map(place).collect::<Result<_, Stop>>()?, follower))
     }
 
     fn blame_model(&self, fault: ModelFault<M>, origin: Origin) -> Error<Counterexample<M>> {

@@ -66,7 +66,7 @@ impl Signature {
                 (
                     Symptom::Differs { fields: a, in_return },
                     Symptom::Differs { fields: b, in_return: too },
-                ) => a & b != 0 || *in_return && too,
+                ) => a & b != 0 || *in_return && too || (*a, *in_return) == (b, too),
                 (Symptom::Panics(site, line), Symptom::Panics(at, on)) => {
                     (*site, line) == (at, &on)
                 }

@@ -241,4 +241,8 @@ pub(super) fn write_assumed(page: &mut Page, settings: &Settings, coverage: &Cov
     }
     page.line("Spawned tasks are never interrupted: they run until idle, between any two operations of the calls.");
     page.line("Time passes only while nothing can run.");
+    if overlap.stops_after_locking {
+        page.line("With this tokio, a call that stops at a free lock has taken it. So the other never overtakes it there,");
+        page.line("and two locks in a row inside `select!` run as one step. To try those schedules too, use a tokio below 1.54.");
+    }
 }

@@ -63,7 +63,7 @@ fn write_blocked(page: &mut Page, info: &ModelInfo, refusals: &Refusals<Call>) {
     }
 }
 
-fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed, others }: &Mismatch) {
+fn write_mismatch(page: &mut Page, Mismatch { before, after, allowed, others, .. }: &Mismatch) {
     match before {
         Some(before) => {
             page.line("  The last step is no step of the abstract model.");

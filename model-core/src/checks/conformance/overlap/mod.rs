@@ -19,6 +19,7 @@ use crate::model::activity::DriverCall;
 use crate::model::trace::returned_value;
 use crate::report::page::Page;
 use crate::report::problem::Problem;
+use crate::run::runtime::stops_after_locking;
 use crate::state::memory::Held;
 use scheduler::Event;
 use schedules::{Chooser, Schedule, Schedules};
@@ -80,7 +81,10 @@ pub(super) fn check<'a, M: Model>(
         budget: next_phase(context.budget).allowing(context.settings.steps, "schedule"),
         pairs: Vec::new(),
         schedules: Schedules::default(),
-        coverage: OverlapCoverage::default(),
+        coverage: OverlapCoverage {
+            stops_after_locking: stops_after_locking(),
+            ..OverlapCoverage::default()
+        },
         was_interrupted: vec![None; actions.len()],
         found: None,
         held: Held::default(),
@@ -254,18 +258,28 @@ impl<'a, M: Model> Search<'a, '_, M> {
             if !self.budget.spend(1) {
                 return Err(Stop::States(self.coverage.schedules).into());
             }
-            let Some(run) = self.reach(&pair.place)? else { continue };
             self.coverage.schedules += 1;
-            let mut chooser = Chooser::new(&schedule);
-            if let Some(found) = self.try_one(run, &pair, &mut chooser)? {
+            self.try_schedule(&pair, &schedule)?;
+        }
+        Ok(())
+    }
+
+    /// `select!` polls its branches in a random order, which can add a turn in which nothing happens.
+    /// So a schedule may take several runs to follow.
+    fn try_schedule(&mut self, pair: &Pair, schedule: &Schedule) -> Outcome<(), M> {
+        for _ in 0..MAX_MISSES {
+            let Some(run) = self.reach(&pair.place)? else { break };
+            let mut chooser = Chooser::new(schedule);
+            if let Some(found) = self.try_one(run, pair, &mut chooser)? {
                 self.found = Some(found);
+                return Ok(());
             } else if chooser.was_followed() {
                 let allowance = self.follower.context.settings.steps - self.coverage.schedules;
                 self.schedules.branch(&chooser, allowance);
-            } else {
-                self.coverage.is_erratic = true;
+                return Ok(());
             }
         }
+        self.coverage.is_erratic = true;
         Ok(())
     }
 
@@ -290,6 +304,7 @@ impl<'a, M: Model> Search<'a, '_, M> {
         let simplest = allowed.simplest();
         let judged = match ending {
             Ok(false) => {
+                self.budget.check()?;
                 self.coverage.endless.insert(self.names(pair.calls));
                 return Ok(None);
             }

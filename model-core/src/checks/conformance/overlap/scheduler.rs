@@ -1,9 +1,10 @@
 //! Runs two calls at once, one of tokio's operations at a time.
 //!
 //! An uncontended `lock().await` never yields. But it spends a unit of tokio's cooperative budget,
-//! so a call that is polled with one unit stops before its second operation.
+//! so a call that is polled with one unit stops at its second operation.
 
 use crate::checks::conformance::driver::Mishap;
+use crate::model::interrupt::Interrupt;
 use crate::run::runtime::{PausedRuntime, WakerSlot};
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -14,7 +15,9 @@ use std::time::Duration;
 use tokio::task::coop::has_budget_remaining;
 
 /// In practice only a call that spins takes this many.
-pub(crate) const MAX_TURNS: usize = 1_000;
+const MAX_TURNS: usize = 1_000;
+/// A call that polls can make many before it counts as a deadlock.
+const MAX_EVENTS: usize = 2 * MAX_TURNS;
 /// One operation may be made of others, which each need a unit before any counts.
 const MAX_UNITS: usize = 32;
 
@@ -92,11 +95,12 @@ impl Call<'_> {
     }
 }
 
-/// Says whether both calls returned within [`MAX_TURNS`]. Time passes only while nothing can run.
-pub(crate) fn race<'a>(
+/// Says whether both calls returned within [`MAX_TURNS`] and the limits. Time passes only while
+/// nothing can run.
+pub(crate) fn race(
     runtime: &PausedRuntime,
     max_wait: Duration,
-    futures: [Pin<&'a mut dyn Future<Output = ()>>; 2],
+    futures: [Pin<&mut dyn Future<Output = ()>>; 2],
     choose: Choose<'_>,
     events: &mut Vec<Event>,
 ) -> Result<bool, Mishap> {
@@ -107,7 +111,7 @@ pub(crate) fn race<'a>(
     // The first of these goes on unless another is chosen.
     let mut order = [Turn::Call(0), Turn::Tasks, Turn::Call(1)];
     let (mut waited, mut may_have_tasks, mut turns) = (Duration::ZERO, false, Vec::new());
-    let mut turns_left = MAX_TURNS;
+    let (mut turns_left, mut interrupt) = (MAX_TURNS, Interrupt::default());
     while calls.iter().any(|call| call.future.is_some()) {
         turns.clear();
         turns.extend(order.into_iter().filter(|turn| match *turn {
@@ -121,11 +125,12 @@ pub(crate) fn race<'a>(
                 // The same instant may have woken tasks, which the runtime does not tell.
                 (waited, may_have_tasks) = (waited + time, runtime.has_tasks());
                 events.push(Event::Time(time));
+                events.truncate(MAX_EVENTS);
                 // A call that polls and sleeps for good must end as a deadlock.
                 turns_left = if time.is_zero() { turns_left } else { MAX_TURNS };
                 continue;
             }
-            _ if turns_left == 0 => return Ok(false),
+            _ if turns_left == 0 || interrupt.must_stop() => return Ok(false),
             [only] => only,
             _ => choose(&turns),
         };
