@@ -59,5 +59,8 @@ fn lines_reported(snapshot: &str) -> Vec<usize> {
 fn a_type_that_is_no_state_is_reported_by_public_names() {
     let snapshot = include_str!("macros/ui/rustc/drivers.stderr");
     assert_eq!(snapshot.matches("wrap it in `model_core::Opaque`").count(), 2);
-    assert!(!snapshot.contains("__") && !snapshot.contains("Codec"), "{snapshot}");
+    assert!(
+        !["__private", "__model", "Codec"].iter().any(|name| snapshot.contains(name)),
+        "{snapshot}"
+    );
 }

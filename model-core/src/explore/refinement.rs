@@ -40,9 +40,6 @@ impl<M, A: Model> Mapping<M, A> {
     /// Whether internal steps, and at most one other among them, lead from `before` to `after`.
     fn leads_through_internal_steps(&self, before: &A, after: &A) -> Result<bool, Interrupted> {
         let description = self.description();
-        if description.info.internal_actions().is_empty() {
-            return Ok(false);
-        }
         // Each state is paired with whether the way to it has had the other step.
         let (mut seen, mut held, mut next) = (StateSet::default(), Held::default(), 0);
         let mut interrupt = Interrupt::default();
@@ -104,7 +101,8 @@ impl<M, A: Model> Refinement<M> for Mapping<M, A> {
             scratch.apply(&action);
             stop_if(scratch.same(&after))
         })?;
-        let is_allowed = found.is_break() || self.leads_through_internal_steps(&before, &after)?;
+        let is_allowed = found.is_break()
+            || A::LEAVES_CHOICES && self.leads_through_internal_steps(&before, &after)?;
         Ok(if is_allowed { Image::Allowed } else { Image::Forbidden })
     }
 

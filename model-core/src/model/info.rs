@@ -137,11 +137,6 @@ impl ModelInfo {
         (0..self.actions.len()).filter(|&kind| self.actions[kind].is_internal).collect()
     }
 
-    /// Whether the calls alone do not decide the state.
-    pub fn leaves_choices(&self) -> bool {
-        self.actions.iter().any(|action| action.is_internal || !action.picked.is_empty())
-    }
-
     pub fn has_fairness(&self) -> bool {
         self.actions.iter().any(|action| action.fairness.is_some())
             || self.rules.iter().any(|rule| matches!(rule.kind, RuleKind::Fairness(_)))

@@ -129,6 +129,11 @@ pub trait Model: State {
         None
     }
 
+    /// Whether it has a pick or an internal action. A constant, so that no other model has the code
+    /// for those compiled.
+    #[doc(hidden)]
+    const LEAVES_CHOICES: bool = false;
+
     /// Writes the arguments that the caller gives, which are those that are not picked.
     #[doc(hidden)]
     fn encode_call<W: Writer>(action: &Self::Action, out: &mut W) {

@@ -160,7 +160,7 @@ fn run_all<'a, M: Model>(
     observer: &mut Observer<M>,
     coverage: &mut Coverage,
 ) -> Phase<M> {
-    if context.runs.description.info.leaves_choices() {
+    if M::LEAVES_CHOICES {
         let mut choices = Choices::new(context, observer);
         let result = run_phases(context, &mut choices, coverage);
         choices.describe(coverage);

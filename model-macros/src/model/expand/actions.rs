@@ -119,7 +119,11 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
         takes.push(quote!(__S::enter_action(#sink, #position); Self::#take(#state, #sink);));
     }
     let encode_call = encode_call(model, enums);
+    let leaves_choices =
+        encode_call.is_some() || model.actions.iter().any(|it| it.options.is_internal);
     quote! {
+        const LEAVES_CHOICES: bool = #leaves_choices;
+
         #encode_call
 
         fn actions(&self) -> ::std::vec::Vec<<Self as #krate::Model>::Action> {
