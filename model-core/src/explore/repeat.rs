@@ -46,7 +46,7 @@ pub(crate) fn retake<M: Model>(
 ) -> Result<Step<M>, Flaw> {
     match attempt(state, action.clone()) {
         Attempt::Taken(step) => Ok(step),
-        _ => Err(two_results(info, state, &action, Difference::Ending)),
+        _ => Err(unsteady_guard(info, state, &action)),
     }
 }
 

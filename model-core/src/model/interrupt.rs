@@ -70,6 +70,12 @@ impl Interrupt {
         self.cause.is_some()
     }
 
+    /// For a loop that ends with `?`.
+    pub(crate) fn check(&mut self) -> Result<(), Interrupted> {
+        self.must_stop();
+        self.ending()
+    }
+
     /// Whether the loop ran to its end.
     pub(crate) fn ending(&mut self) -> Result<(), Interrupted> {
         self.cause.take().map_or(Ok(()), Err)

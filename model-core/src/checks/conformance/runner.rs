@@ -67,9 +67,7 @@ impl<'a, 'b, M: Model> Runner<'a, 'b, M> {
         }
         self.forbid(in_model)?;
         for (before, step) in trace.states().zip(&trace.steps) {
-            if interrupt.must_stop() {
-                interrupt.ending()?;
-            }
+            interrupt.check()?;
             *begun += 1;
             self.take(system, before, step, *begun <= known)?;
             self.observer.has_checked_step = true;

@@ -111,8 +111,7 @@ impl<'a, M: Model> Graph<'a, M> {
     }
 
     pub fn check_limits(&mut self) -> Result<(), Error<M>> {
-        self.interrupt.must_stop();
-        Ok(self.interrupt.ending()?)
+        Ok(self.interrupt.check()?)
     }
 
     /// The state's number, and what it breaks as an initial one.

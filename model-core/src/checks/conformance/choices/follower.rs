@@ -111,8 +111,7 @@ impl<'a, 'b, M: Model> Follower<'a, 'b, M> {
         let Some(position) = self.situations.all[situation].position_of(call) else {
             return Ok(());
         };
-        self.interrupt.must_stop();
-        self.interrupt.ending()?;
+        self.interrupt.check()?;
         let allowed = self.tracker.after_call(&run.possible, call)?;
         let simplest = allowed.simplest();
         let (action, output) = self.tracker.last_step(simplest).expect("the call is a step");
@@ -217,8 +216,7 @@ impl<'a, 'b, M: Model> Follower<'a, 'b, M> {
         for _ in 0..MAX_LOOKS {
             let (mut kept, mut first_seen, mut first_panic) = (Vec::new(), None, None);
             for &explanation in &possible.all {
-                self.interrupt.must_stop();
-                self.interrupt.ending()?;
+                self.interrupt.check()?;
                 let state = self.tracker.state(explanation);
                 match system.observe(state) {
                     Ok(seen) => {

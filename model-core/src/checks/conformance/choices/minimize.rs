@@ -2,7 +2,7 @@
 
 use super::follower::Follower;
 use super::situations::Route;
-use crate::checks::conformance::fault::{Counterexample, Error, Failed, Origin};
+use crate::checks::conformance::fault::{Counterexample, Error, Failed, Fault, Origin};
 use crate::checks::conformance::minimize::{SEARCH_STEPS, Signature, Simplify, simplify};
 use crate::explore::budget::Budget;
 use crate::explore::shrinker::Shrinker;
@@ -21,6 +21,9 @@ pub(crate) fn minimize<M: Model>(
     origin: Origin,
     is_erratic: bool,
 ) -> Counterexample<M> {
+    if matches!(best.fault, Fault::ModelPanic(_)) {
+        return Counterexample::of(best, origin);
+    }
     let Ok(route) = follower.route_of(&best.case) else { return Counterexample::of(best, origin) };
     let (context, signature) = (follower.context, Signature::of(&best));
     simplify(context, Minimizer { follower, signature, best, route, is_erratic }, origin)

@@ -18,7 +18,7 @@ pub(super) use {
 
 use super::check::{Context, Phase, Phases};
 use super::coverage::{ChoiceCoverage, Coverage};
-use super::fault::{Counterexample, Fault, Origin};
+use super::fault::Origin;
 use super::observer::Observer;
 use super::walk::Preferences;
 use crate::explore::budget::Budget;
@@ -136,10 +136,7 @@ impl<'a, 'b, M: Model> Choices<'a, 'b, M> {
         outcome.map_err(|error| {
             error.map(|failed| {
                 self.at_failure = Some(self.counts());
-                match failed.fault {
-                    Fault::ModelPanic(_) => Counterexample::of(failed, origin),
-                    _ => minimize::minimize(&mut self.follower, failed, origin, self.is_erratic),
-                }
+                minimize::minimize(&mut self.follower, failed, origin, self.is_erratic)
             })
         })
     }

@@ -104,10 +104,9 @@ pub(super) fn check<'a, M: Model>(
             search.vacuity().map_or(Ok(()), |problem| Err(problem.into()))
         }
         // It has failed with no overlap.
-        (None, Err(error)) => Err(error.map(|failed| match failed.fault {
-            Fault::ModelPanic(_) => Counterexample::of(failed, Origin::Graph),
-            _ => minimize(&mut search.follower, failed, Origin::Graph, false),
-        })),
+        (None, Err(error)) => {
+            Err(error.map(|failed| minimize(&mut search.follower, failed, Origin::Graph, false)))
+        }
     }
 }
 
