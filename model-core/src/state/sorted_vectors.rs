@@ -9,7 +9,6 @@ use super::fields::{Loader, Patch};
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
-use super::vectors::Vector;
 use super::writer::Writer;
 
 /// The methods that a collection only passes on to its one field.
@@ -58,12 +57,7 @@ macro_rules! sorted_vector {
 
             #[inline(always)]
             fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-                let seal = patch.seal(field);
-                let known = self.$vector.untouched_since(seal);
-                self.$vector.commit_items(&base.$vector, patch, field, known);
-                if patch.is_within_limits() {
-                    self.$vector.seal(seal);
-                }
+                self.$vector.commit(&base.$vector, patch, field);
             }
 
             fn survey(survey: &mut Survey) {

@@ -1,5 +1,7 @@
 //! A state as a tree, for everything that shows or compares states without knowing their type.
 
+pub(crate) mod messages;
+
 use std::fmt;
 
 /// Ordered, so that a set or map reads the same whatever order it iterates in.
@@ -78,9 +80,12 @@ impl Value {
     }
 }
 
-/// Reads as a derived `Debug` would, also with `{:#?}`.
+/// Reads as a derived `Debug` would, also with `{:#?}`, except that an envelope is an arrow.
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(sent) = self.as_envelope() {
+            return write!(f, "{} → {}: {}", sent.from, sent.to, sent.message);
+        }
         match self {
             Self::Bool(value) => fmt::Debug::fmt(value, f),
             Self::Int(value) => fmt::Debug::fmt(value, f),

@@ -2,7 +2,7 @@
 
 use super::Codec;
 use super::codec::commit_whole;
-use super::collections::sealed::Untouched;
+use super::collections::sealed::{Sealed, Untouched};
 use super::containers::{counted, decode_all, restore_items, same_items, values_of};
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
@@ -48,7 +48,7 @@ const fn is_patched_by_item<T>() -> bool {
     size_of::<T>() > 1
 }
 
-pub(super) trait Vector {
+trait Vector {
     /// `Codec::commit_as_field`, without a look at the items that are `known` to be the same.
     fn commit_items<W: Writer>(
         &mut self,
@@ -187,6 +187,24 @@ macro_rules! vector {
 }
 vector!(Vec<T>, T, T: Codec);
 vector!(SmallVec<A>, A::Item, A: Array<Item: Codec> + 'static);
+
+impl<A: Array<Item: Codec> + 'static> Sealed<A> {
+    /// `Codec::commit_as_field`, without a look at the items that no step has touched.
+    #[inline(always)]
+    pub(crate) fn commit<W: Writer>(
+        &mut self,
+        base: &Self,
+        patch: &mut Patch<'_, W>,
+        field: usize,
+    ) {
+        let seal = patch.seal(field);
+        let known = self.untouched_since(seal);
+        self.commit_items(base, patch, field, known);
+        if patch.is_within_limits() {
+            self.seal(seal);
+        }
+    }
+}
 
 impl<T: Codec> Codec for VecDeque<T> {
     #[inline]

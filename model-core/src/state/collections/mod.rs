@@ -7,7 +7,7 @@
 pub mod bag;
 mod iterator;
 pub mod map;
-pub(super) mod sealed;
+pub(crate) mod sealed;
 pub mod set;
 mod sorted;
 mod traits;

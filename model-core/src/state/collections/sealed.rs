@@ -10,11 +10,11 @@ use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 
-pub(in crate::state) type Seal = NonZeroU32;
+pub(crate) type Seal = NonZeroU32;
 
 /// How many items at each end have not changed. The two may overlap, and exceed the length.
 #[derive(Clone, Copy)]
-pub(in crate::state) struct Untouched {
+pub(crate) struct Untouched {
     pub head: u16,
     pub tail: u16,
 }
@@ -24,7 +24,7 @@ impl Untouched {
     const ALL: Self = Self { head: u16::MAX, tail: u16::MAX };
 }
 
-pub(in crate::state) struct Sealed<A: Array> {
+pub(crate) struct Sealed<A: Array> {
     items: SmallVec<A>,
     seal: Option<Seal>,
     untouched: Untouched,
