@@ -2,5 +2,6 @@
 
 mod classics;
 mod collections;
+mod net;
 mod reference;
 mod search;

@@ -60,6 +60,7 @@ mod checks;
 mod explore;
 mod macros;
 mod model;
+pub mod net;
 mod report;
 #[doc(hidden)]
 mod run;

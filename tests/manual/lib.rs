@@ -39,6 +39,9 @@ mod models_page {}
 #[doc = include_str!("../../docs/mutation.md")]
 mod mutation_page {}
 
+#[doc = include_str!("../../docs/networks.md")]
+mod networks_page {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance_page {}
 
