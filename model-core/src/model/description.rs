@@ -125,7 +125,15 @@ impl<M: Model> Description<M> {
             || rules.iter().any(|rule| rule.label.name == label.name);
         assert!(!is_taken, "the name {:?} is taken; give this rule another", label.name);
         let reads = Reads { fields: None, output: false };
-        rules.push(RuleInfo { label, kind, premise: None, owner: None, broken_by: &[], reads });
+        rules.push(RuleInfo {
+            label,
+            kind,
+            premise: None,
+            owner: None,
+            broken_by: &[],
+            reads,
+            body: "",
+        });
         self.checks.push(check);
         self
     }
@@ -152,7 +160,7 @@ impl<M: Model> fmt::Debug for Description<M> {
 
 #[track_caller]
 fn label(name: &'static str, sentence: &'static str) -> Label {
-    Label { name, sentence, reason: "", parameters: &[], source: Source::caller() }
+    Label { name, sentence, reason: "", parameters: &[], parts: &[], source: Source::caller() }
 }
 
 #[doc(hidden)]

@@ -21,7 +21,10 @@ pub struct Label {
     pub sentence: &'static str,
     /// The rest of it.
     pub reason: &'static str,
+    /// Those of the parts that it is in come first.
     pub parameters: &'static [&'static str],
+    /// For each part that it is in, from the outermost, how many parameters that has.
+    pub parts: &'static [usize],
     pub source: Source,
 }
 
@@ -75,6 +78,8 @@ pub struct RuleInfo {
     /// The `bug!`s that it must catch.
     pub broken_by: &'static [&'static str],
     pub reads: Reads,
+    /// The method's block as written, if that is known.
+    pub body: &'static str,
 }
 
 /// What a rule's answer may depend on.

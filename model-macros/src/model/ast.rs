@@ -55,6 +55,8 @@ pub struct Rule {
     /// The names of the references before the parameters: the next state, the action, the output.
     pub context: Vec<(Ident, Type)>,
     pub options: Options,
+    /// The text of its block. Empty where the compiler has none.
+    pub body: String,
 }
 
 impl Model {

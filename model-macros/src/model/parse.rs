@@ -127,7 +127,8 @@ impl Model {
             check_rule(kind, &marker, &method, &options, errors);
         }
         if errors.count() == errors_before {
-            self.rules.push(Rule { method, kind, context, options });
+            let body = function.block.brace_token.span.join().source_text().unwrap_or_default();
+            self.rules.push(Rule { method, kind, context, options, body });
         }
     }
 

@@ -117,7 +117,8 @@ fn label(method: &Method, private: &TokenStream) -> TokenStream {
     let source = source(private, method.name.span());
     quote! {
         #private::Label {
-            name: #name, sentence: #sentence, reason: #reason, parameters: &[#(#parameters),*], source: #source,
+            name: #name, sentence: #sentence, reason: #reason, parameters: &[#(#parameters),*],
+            parts: &[], source: #source,
         }
     }
 }

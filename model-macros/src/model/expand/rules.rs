@@ -50,7 +50,7 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
     };
     let kind = format_ident!("{}", format!("{:?}", rule.kind));
     let strength = rule.options.strength.as_ref().map(|it| quote!((#private::Fairness::#it)));
-    let label = label(&rule.method, &private);
+    let (label, body) = (label(&rule.method, &private), &rule.body);
     let premise = option(rule.options.premise.as_ref().map(|(_, text)| text));
     let (owner, broken_by) = (option(rule.options.owner.as_ref()), &rule.options.broken_by);
     let Reads { fields, output: reads_output } = Reads::of(rule, &model.item);
@@ -63,6 +63,7 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
             owner: #owner,
             broken_by: &[#(#broken_by),*],
             reads: #private::Reads { fields: #fields, output: #reads_output },
+            body: #body,
         },
         #private::Check::#check,
     )}
