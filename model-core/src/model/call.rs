@@ -9,13 +9,15 @@ use std::fmt;
 pub(crate) struct Call {
     pub name: &'static str,
     template: &'static str,
+    /// As [`Label::parts`].
+    parts: &'static [usize],
     pub arguments: Vec<(&'static str, Value)>,
 }
 
 impl Call {
     pub fn of_rule(label: &Label, arguments: &[Value]) -> Self {
         let arguments = label.parameters.iter().copied().zip(arguments.iter().cloned()).collect();
-        Self { name: label.name, template: label.sentence, arguments }
+        Self { name: label.name, template: label.sentence, parts: label.parts, arguments }
     }
 
     pub fn of_action(label: &Label, action: &impl Codec) -> Self {
@@ -23,7 +25,17 @@ impl Call {
     }
 
     pub fn of_value(label: &Label, action: Value) -> Self {
-        Self { name: label.name, template: label.sentence, arguments: arguments_of(action) }
+        let mut arguments = arguments_of(action);
+        // A part's variant ends in the action of its model.
+        for _ in label.parts {
+            let inner = arguments.pop().map(|(_, action)| arguments_of(action));
+            arguments.extend(inner.into_iter().flatten());
+        }
+        // The label tells apart the parameters of one name.
+        for ((name, _), declared) in arguments.iter_mut().zip(label.parameters) {
+            *name = declared;
+        }
+        Self { name: label.name, template: label.sentence, parts: label.parts, arguments }
     }
 
     /// The doc comment's first line with its `{parameters}` filled in, and any others after it.
@@ -80,16 +92,21 @@ fn arguments_of(action: Value) -> Vec<(&'static str, Value)> {
     }
 }
 
-/// `deliver(0, AnswerLost)` or `retry`. Replays and saved failures match on this text.
+/// `deliver(0, AnswerLost)`, `retry` or `tank(1).leak`.
+/// Replays and saved failures match on this text.
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arguments: Vec<_> = self.arguments.iter().map(|(_, value)| value.to_string()).collect();
-        if arguments.is_empty() {
-            f.pad(self.name)
-        } else {
-            f.pad(&format!("{}({})", self.name, arguments.join(", ")))
-        }
+        let mut arguments = self.arguments.iter().map(|(_, value)| value);
+        let names = self.name.splitn(self.parts.len() + 1, '.');
+        let counts = self.parts.iter().copied().chain([usize::MAX]);
+        let calls = names.zip(counts).map(|(name, n)| call_text(name, arguments.by_ref().take(n)));
+        f.pad(&calls.collect::<Vec<_>>().join("."))
     }
+}
+
+pub(crate) fn call_text<'a>(name: &str, arguments: impl Iterator<Item = &'a Value>) -> String {
+    let arguments: Vec<_> = arguments.map(Value::to_string).collect();
+    if arguments.is_empty() { name.to_owned() } else { format!("{name}({})", arguments.join(", ")) }
 }
 
 /// `Display` for a generated action enum, whose variants have these `names`.
@@ -99,5 +116,5 @@ pub fn display_action<A: Codec>(
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
     let arguments = arguments_of(action.to_value());
-    fmt::Display::fmt(&Call { name: names[action.variant_index()], template: "", arguments }, f)
+    f.pad(&call_text(names[action.variant_index()], arguments.iter().map(|(_, value)| value)))
 }
