@@ -1,11 +1,13 @@
 //! What Graphviz, Mermaid and a browser make of the pictures.
 
+use super::cluster::{Election, Relay, Retry};
 use super::models::{
     AMPLE_TIME, AWKWARD, Awkward, AwkwardValue, Counter, Crew, Dial, Draft, Fuse, Grid, Lift, Oven,
     Slides,
 };
 use crate::naive::Naive;
 use crate::queued::Queued;
+use model_core::net::Network;
 use model_core::prelude::*;
 use serde_json::{Value, json};
 use std::fs;
@@ -116,6 +118,26 @@ fn markdown_samples() -> Vec<(&'static str, Graph, Vec<String>)> {
     ]
 }
 
+/// Each with its name, and with text that it must show.
+fn sequence_diagrams() -> Vec<Value> {
+    let election = Checker::new(Election::new(Network::unordered())).run();
+    let election = election.assert_breaks("one_leader").sequence_diagram();
+    let retry = Checker::new(Retry::new()).run().assert_breaks("is_charged").sequence_diagram();
+    let long = Checker::new(Counter::new(3_000, 3_000)).run();
+    let more = ["wrap: it", "x@{ shape }", "style a:#1;", "classDef a:#1;", "a->>b: c", "end", ""];
+    let texts = [&AWKWARD[..], &more].concat();
+    let shown: Vec<_> = texts.iter().map(|text| text.replace('\n', "\\n")).collect();
+    // A text is also a lane's title, so each arrow is known by its number.
+    let arrows = (2..).zip(&shown[..shown.len() - 1]).map(|(step, text)| format!("{step}. {text}"));
+    let awkward: Vec<_> = arrows.chain(shown.clone()).collect();
+    vec![
+        json!(["election", election, ["node 2", "Vote { term: 1 } arrives", "(still in flight)"]]),
+        json!(["retry", retry, ["again and again", "\"charge\" is lost"]]),
+        json!(["long", long.assert_breaks("good").sequence_diagram(), ["3000. tick"]]),
+        json!(["relay", Relay::trace(&texts).sequence_diagram(), awkward]),
+    ]
+}
+
 #[test]
 #[ignore = "needs Node, Chromium and Mermaid"]
 fn mermaid_draws_the_text_as_it_is() {
@@ -123,7 +145,7 @@ fn mermaid_draws_the_text_as_it_is() {
     let rule = "broken: It stays below `floor` 19, *always*".to_owned();
     let dense = ("dense", Checker::new(Lift::new(20)).graph(), vec![rule, "left out".to_owned()]);
     let samples = samples().into_iter().chain(markdown_samples()).chain([dense]);
-    let charts: Value = samples.map(chart).collect();
+    let charts: Value = samples.map(chart).chain(sequence_diagrams()).collect();
     let folder = folder("mermaid");
     fs::write(folder.join("charts.json"), charts.to_string()).unwrap();
     run_script("mermaid.js", &folder);

@@ -16,6 +16,7 @@ mod reports;
 mod simulation;
 mod stalls;
 mod symmetry;
+mod traces;
 mod vacuity;
 mod weak_todo;
 mod wide;
@@ -39,7 +40,8 @@ fn panic_message<T>(run: impl FnOnce() -> T) -> String {
 
 /// The steps in a trace's `replay` line, as a user would paste them.
 fn replay_line(trace: &impl Display) -> Vec<String> {
-    let text = trace.to_string();
+    // Rust skips a line break after a backslash, and the indent that follows.
+    let text: String = trace.to_string().split("\\\n").map(str::trim_start).collect();
     let (_, steps) = text.split_once("replay(start, &").expect("there should be a replay line");
     serde_json::from_str(steps.strip_suffix(')').unwrap()).unwrap()
 }

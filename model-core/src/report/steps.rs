@@ -1,71 +1,300 @@
 //! A trace as numbered steps, each with what it changed.
+//!
+//! A step is one line if that fits the page, and else has its changes on lines of their own. The
+//! width is known only when the page is shown, so each step is put into words both ways.
 
-use super::page::{Page, Style};
+use super::effects::{Effects, by_node, envelopes_of};
+use super::page::{COLUMN, Page, Style};
+use super::state::state_lines;
 use super::words::{count, list, shortened};
+use super::wrap::{filled, width_of, wrapped};
 use crate::model::Model;
 use crate::model::trace::{AnyTrace, Trace};
-use crate::state::diff::changes;
+use crate::state::diff::{Change, Edit, Owner, changes, detailed_changes};
 use crate::state::value::Value;
 use std::fmt;
 use std::ops::Range;
 
+/// A trace with more steps is long, as is one with a step that needs several lines.
+const MAX_SHORT: usize = 10;
 /// A longer run of steps has its middle folded away.
 const MAX_UNFOLDED: usize = 50;
 const KEPT_AT_EACH_END: usize = 15;
 const MAX_IN_REPLAY: usize = 500;
 const MAX_CHANGES: usize = 12;
 const WIDEST_VALUE: usize = 160;
+/// A longer argument is not repeated among the changes of a long step.
+const WIDEST_REPEAT: usize = 16;
 
 pub(crate) fn brief(value: &Value) -> String {
     shortened(&value.to_string(), 3 * WIDEST_VALUE)
 }
 
+/// The part of a page that shows a trace, and that depends on the page's width.
+#[derive(Clone)]
+pub(super) enum Block {
+    Start(Value),
+    Steps(Vec<Row>),
+    /// Shown only for a long trace, since a short one is quickly added up.
+    LastState(&'static str, Value),
+    Replay(Vec<String>),
+}
+
+#[derive(Clone)]
+pub(super) enum Row {
+    Step(StepText),
+    Remark(&'static str),
+    Folded(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct StepText {
+    /// `   7. `
+    number: String,
+    sentence: String,
+    in_one_line: String,
+    /// Each line's lead, such as `nodes[0]: `, and its items.
+    in_lines: Vec<(String, Vec<String>)>,
+}
+
+impl StepText {
+    fn fits(&self, width: usize) -> bool {
+        let left = self.number.len() + width_of(&self.sentence);
+        match &*self.in_one_line {
+            "" => left <= width,
+            right => (left + 2).max(COLUMN) + width_of(right) <= width,
+        }
+    }
+
+    fn write_long(&self, page: &mut Page, width: usize) {
+        let indent = self.number.len() + 2;
+        let sentence = std::slice::from_ref(&self.sentence);
+        page.lines(filled(&self.number, sentence, indent + 2, width));
+        for (lead, items) in &self.in_lines {
+            page.lines(filled(&format!("{:indent$}{lead}", ""), items, indent + 2, width));
+        }
+    }
+}
+
+fn steps_of(rows: &[Row]) -> impl Iterator<Item = &StepText> {
+    rows.iter().filter_map(|row| if let Row::Step(step) = row { Some(step) } else { None })
+}
+
+impl Block {
+    /// For the steps of a trace, whether it is long.
+    pub fn is_long(&self, width: usize) -> Option<bool> {
+        let Self::Steps(rows) = self else { return None };
+        Some(steps_of(rows).count() > MAX_SHORT || steps_of(rows).any(|step| !step.fits(width)))
+    }
+
+    /// `is_long` is about the steps that came last on the page.
+    pub fn write(&self, page: &mut Page, width: usize, is_long: bool) {
+        match self {
+            Self::Start(state) => match format!("  start: {state}") {
+                line if width_of(&line) <= width => page.line(line),
+                _ => {
+                    page.line("  start:");
+                    page.lines(state_lines(state, true, width));
+                }
+            },
+            Self::Steps(rows) => write_rows(page, rows, width),
+            Self::LastState(title, state) if is_long => {
+                page.line(format!("  {title}:"));
+                page.lines(state_lines(state, false, width));
+            }
+            Self::LastState(..) => {}
+            Self::Replay(steps) => {
+                let call = replay_call(steps);
+                if width_of(&call) + if is_long { 2 } else { 0 } <= width {
+                    return page.aside(format!("  {call}"));
+                }
+                page.aside("  replay(start, &[");
+                for (i, step) in steps.iter().enumerate() {
+                    let literal =
+                        format!("    {step}{}", if i + 1 < steps.len() { "," } else { "" });
+                    continued(&literal, width).into_iter().for_each(|line| page.aside(line));
+                }
+                page.aside("  ])");
+            }
+        }
+    }
+}
+
+fn write_rows(page: &mut Page, rows: &[Row], width: usize) {
+    // Where most steps are long, the others would read as gaps in a column of their own.
+    let long = steps_of(rows).filter(|step| !step.fits(width)).count();
+    let are_all_long = 2 * long > steps_of(rows).count();
+    for row in rows {
+        match row {
+            Row::Step(step) if are_all_long || !step.fits(width) => step.write_long(page, width),
+            Row::Step(it) => page.columns(format!("{}{}", it.number, it.sentence), &it.in_one_line),
+            Row::Remark(text) => page.lines(wrapped(text, 4, width)),
+            Row::Folded(steps) => {
+                page.aside(format!("  … {} …", count(*steps as u64, "more step")))
+            }
+        }
+    }
+}
+
+/// Breaks a string literal after a space, with the `\` by which Rust continues one.
+fn continued(literal: &str, width: usize) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for word in literal.split_inclusive(' ') {
+        // Rust skips the spaces that a continued line starts with.
+        if !line.trim().is_empty() && word != " " && width_of(&line) + width_of(word) >= width {
+            lines.push(std::mem::replace(&mut line, " ".repeat(6)) + "\\");
+        }
+        line += word;
+    }
+    lines.push(line);
+    lines
+}
+
 pub(crate) fn write_start(page: &mut Page, trace: &dyn AnyTrace) {
     if let Some(start) = trace.value_after(0) {
-        page.line(format!("  start: {}", brief(&start)));
+        page.block(Block::Start(start));
     }
 }
 
 pub(crate) fn write_steps(page: &mut Page, trace: &dyn AnyTrace) {
     let total = trace.step_count();
     let stem = trace.repeats_from().unwrap_or(total);
-    write_folded(page, trace, 0..stem);
+    let mut rows = folded(trace, 0..stem);
     if stem < total {
-        page.line("  and then, again and again:");
-        write_folded(page, trace, stem..total);
+        rows.push(Row::Remark("  and then, again and again:"));
+        rows.extend(folded(trace, stem..total));
     } else if trace.repeats_from().is_some() {
-        page.line("  and then nothing more happens");
+        rows.push(Row::Remark("  and then nothing more happens"));
+    }
+    page.block(Block::Steps(rows));
+}
+
+/// After the steps of a failure.
+pub(crate) fn write_broken_state(page: &mut Page, trace: &dyn AnyTrace) {
+    write_last_state(page, trace, "the state that breaks it");
+}
+
+fn write_last_state(page: &mut Page, trace: &dyn AnyTrace, title: &'static str) {
+    let total = trace.step_count();
+    let (title, state) = match (trace.value_after(total), trace.repeats_from()) {
+        (None, _) => ("the state before that step", trace.value_after(total - 1)),
+        (state, Some(stem)) if stem < total => ("the state that it keeps coming back to", state),
+        (state, Some(_)) => ("the state that it stays in", state),
+        (state, None) => (title, state),
+    };
+    if let Some(state) = state {
+        page.block(Block::LastState(title, state));
     }
 }
 
-fn write_folded(page: &mut Page, trace: &dyn AnyTrace, steps: Range<usize>) {
+fn folded(trace: &dyn AnyTrace, steps: Range<usize>) -> Vec<Row> {
+    let row = |step| Row::Step(step_text(trace, step));
     if steps.len() <= MAX_UNFOLDED {
-        return steps.for_each(|step| write_step(page, trace, step));
+        return steps.map(row).collect();
     }
     let folded = steps.start + KEPT_AT_EACH_END..steps.end - KEPT_AT_EACH_END;
-    (steps.start..folded.start).for_each(|step| write_step(page, trace, step));
-    page.aside(format!("  … {} …", count(folded.len() as u64, "more step")));
-    (folded.end..steps.end).for_each(|step| write_step(page, trace, step));
+    let (first, last) = (steps.start..folded.start, folded.end..steps.end);
+    first.map(row).chain([Row::Folded(folded.len())]).chain(last.map(row)).collect()
 }
 
-fn write_step(page: &mut Page, trace: &dyn AnyTrace, step: usize) {
-    let width = trace.step_count().to_string().len();
-    let sentence = shortened(&trace.call(step).sentence(), WIDEST_VALUE);
-    let mut effects = match (trace.value_after(step), trace.value_after(step + 1)) {
-        (Some(before), Some(after)) => changed(&before, &after),
-        _ => "panics".to_owned(),
-    };
-    if let Some(returned) = trace.returned(step) {
-        effects = format!("returns {}; {effects}", shortened(&returned.to_string(), WIDEST_VALUE));
+fn step_text(trace: &dyn AnyTrace, step: usize) -> StepText {
+    let digits = trace.step_count().to_string().len();
+    let effects = Effects::of(trace, step, changes);
+    StepText {
+        number: format!("  {:>digits$}. ", step + 1),
+        sentence: shortened(&effects.call.sentence(), WIDEST_VALUE),
+        in_one_line: in_one_line(&effects),
+        in_lines: in_lines(&Effects::of(trace, step, detailed_changes)),
     }
-    page.columns(format!("  {:>width$}. {sentence}", step + 1), &effects);
+}
+
+fn in_one_line(effects: &Effects) -> String {
+    let changed = (!effects.changes.is_empty()).then(|| listed(&effects.changes));
+    let clauses = results(effects).into_iter().chain(changed).chain(messages(effects));
+    clauses.chain(otherwise(effects)).collect::<Vec<_>>().join("; ")
+}
+
+fn in_lines(effects: &Effects) -> Vec<(String, Vec<String>)> {
+    let (shown, more) = effects.changes.split_at(effects.changes.len().min(MAX_CHANGES));
+    let text = |change: &Change| {
+        let mut change = change.within_owner();
+        if let Edit::Added(item) | Edit::Removed(item) = &mut change.edit
+            && effects.call.arguments.iter().any(|(_, argument)| argument == item)
+            && width_of(&item.to_string()) > WIDEST_REPEAT
+        {
+            *item = Value::Atom("…".to_owned());
+        }
+        cut(change)
+    };
+    let node = |(owner, changes): (_, Vec<_>)| {
+        let lead = match owner {
+            Some(Owner::Place { place, .. }) => {
+                format!("{}: ", shortened(place, WIDEST_REPEAT * 2))
+            }
+            _ => String::new(),
+        };
+        (lead, changes.into_iter().map(text).collect())
+    };
+    let more =
+        (!more.is_empty()).then(|| format!("and {}", count(more.len() as u64, "more change")));
+    let alone = |text| (String::new(), vec![text]);
+    let last = more.into_iter().chain(messages(effects)).chain(otherwise(effects));
+    let first = results(effects).into_iter().map(alone);
+    first.chain(by_node(shown).into_iter().map(node)).chain(last.map(alone)).collect()
+}
+
+pub(crate) fn cut(text: impl fmt::Display) -> String {
+    shortened(&text.to_string(), WIDEST_VALUE)
+}
+
+/// What came back to the caller.
+pub(crate) fn results(effects: &Effects) -> Vec<String> {
+    effects.returned.iter().map(|value| format!("returns {}", cut(value))).collect()
+}
+
+/// Those that the sentence does not name. One that goes to several nodes is there once.
+fn messages(effects: &Effects) -> Vec<String> {
+    let named = envelopes_of(&effects.call);
+    let mut texts = Vec::new();
+    for (verb, envelopes) in [("receives", &effects.received), ("loses", &effects.lost)] {
+        let unnamed = envelopes.iter().filter(|envelope| !named.contains(envelope));
+        texts.extend(unnamed.map(|envelope| format!("{verb} {}", cut(envelope))));
+    }
+    let mut broadcasts = Vec::<(_, Vec<_>)>::new();
+    for sent in effects.sent.iter().filter_map(Value::as_envelope) {
+        match broadcasts.iter_mut().find(|(known, _)| *known == (sent.from, sent.message)) {
+            Some((_, receivers)) => receivers.push(sent.to),
+            None => broadcasts.push(((sent.from, sent.message), vec![sent.to])),
+        }
+    }
+    for ((from, message), receivers) in broadcasts {
+        texts.push(format!("sends {}", cut(format!("{from} → {}: {message}", list(receivers)))));
+    }
+    if texts.len() > MAX_CHANGES {
+        let more = texts.split_off(MAX_CHANGES).len();
+        texts.push(format!("and {}", count(more as u64, "more message")));
+    }
+    texts
+}
+
+/// What is said of a step that changes no field and sends nothing.
+fn otherwise(effects: &Effects) -> Option<String> {
+    let is_quiet = effects.changes.is_empty() && effects.sent.is_empty() && effects.lost.is_empty();
+    let text = match (effects.panics, effects.received.is_empty()) {
+        (true, _) => "panics",
+        (false, true) => "nothing changes",
+        (false, false) => "nothing else changes",
+    };
+    (is_quiet || effects.panics).then(|| text.to_owned())
 }
 
 /// `made 0 → 1, in_flight +0`
 pub(crate) fn changed(before: &Value, after: &Value) -> String {
-    let changes = changes(before, after);
-    let shown =
-        changes.iter().take(MAX_CHANGES).map(|change| shortened(&change.to_string(), WIDEST_VALUE));
+    listed(&changes(before, after))
+}
+
+fn listed(changes: &[Change]) -> String {
+    let shown = changes.iter().take(MAX_CHANGES).map(cut);
     match changes.len() {
         0 => "nothing changes".to_owned(),
         1..=MAX_CHANGES => list(shown),
@@ -75,21 +304,33 @@ pub(crate) fn changed(before: &Value, after: &Value) -> String {
     }
 }
 
-/// The call that takes these steps again, unless it would be too long to paste.
-pub(crate) fn replay_line(trace: &dyn AnyTrace) -> Option<String> {
+/// Each step as a string literal, unless they would be too many to paste.
+fn literals(trace: &dyn AnyTrace) -> Option<Vec<String>> {
     let steps = (0..trace.step_count()).map(|step| format!("{:?}", trace.call(step).to_string()));
-    (trace.step_count() <= MAX_IN_REPLAY).then(|| format!("replay(start, &[{}])", list(steps)))
+    (trace.step_count() <= MAX_IN_REPLAY).then(|| steps.collect())
+}
+
+fn replay_call(literals: &[String]) -> String {
+    format!("replay(start, &[{}])", list(literals))
+}
+
+/// The call that takes these steps again, on one line.
+pub(crate) fn replay_line(trace: &dyn AnyTrace) -> Option<String> {
+    literals(trace).as_deref().map(replay_call)
 }
 
 pub(crate) fn write_replay(page: &mut Page, trace: &dyn AnyTrace) {
-    let too_long = || "too long for a replay line; `Trace::actions` has every step".to_owned();
-    page.aside(format!("  {}", replay_line(trace).unwrap_or_else(too_long)));
+    match literals(trace) {
+        Some(steps) => page.block(Block::Replay(steps)),
+        None => page.aside("  too long for a replay line; `Trace::actions` has every step"),
+    }
 }
 
 fn whole(trace: &dyn AnyTrace) -> String {
     let mut page = Page::default();
     write_start(&mut page, trace);
     write_steps(&mut page, trace);
+    write_last_state(&mut page, trace, "the last state");
     write_replay(&mut page, trace);
     page.text(Style::Plain, &[])
 }

@@ -1,10 +1,10 @@
-//! Colour and progress lines.
+//! Colour, width and progress lines.
 
-use super::{env, memory};
+use super::{env, memory, terminal};
 use crate::explore::budget::{Budget, Host, Limits, Usage};
 use crate::explore::watchdog::Stall;
 use crate::model::info::ModelInfo;
-use crate::report::page::Style;
+use crate::report::page::{Style, WIDTH};
 use crate::report::stall;
 use crate::report::words::{bytes, count, number};
 use std::io::{IsTerminal, Write, stderr};
@@ -12,8 +12,12 @@ use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) fn style_for(stream: &impl IsTerminal) -> Style {
-    let is_wanted = env::text("NO_COLOR").is_none() && !is_dumb();
-    if is_wanted && stream.is_terminal() { Style::Coloured } else { Style::Plain }
+    if !stream.is_terminal() {
+        return Style::Plain;
+    }
+    let asked = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).filter(|&it| it > 0);
+    let width = asked.or_else(terminal::columns).unwrap_or(WIDTH);
+    Style::Terminal { width, is_coloured: env::text("NO_COLOR").is_none() && !is_dumb() }
 }
 
 fn is_dumb() -> bool {

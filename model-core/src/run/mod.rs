@@ -12,3 +12,4 @@ pub(crate) mod report_methods;
 #[cfg(feature = "tokio")]
 pub(crate) mod runtime;
 pub(crate) mod settings;
+mod terminal;

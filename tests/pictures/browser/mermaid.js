@@ -32,7 +32,7 @@ for (const [version, page] of versions) {
         copy.querySelectorAll("style").forEach((style) => style.remove());
         return copy.textContent;
       }, [name, chart]);
-      await page.screenshot({ path: inFolder(`${version}-${name}.png`), fullPage: true });
+      await page.screenshot({ path: inFolder(`${version}-${name}.png`), fullPage: name !== "long" });
       assert.deepEqual(expected.filter((text) => !withoutSpaces(drawn).includes(withoutSpaces(text))), []);
       assert.doesNotMatch(drawn, /Unsupported markdown|<br>/);
     });

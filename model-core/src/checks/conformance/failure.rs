@@ -11,7 +11,7 @@ use crate::model::info::ModelInfo;
 use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, origin_of};
 use crate::report::page::Page;
-use crate::report::steps::{changed, write_replay, write_start, write_steps};
+use crate::report::steps::{changed, write_broken_state, write_replay, write_start, write_steps};
 use crate::report::words::{aligned, shortened};
 use crate::state::fields::FIELD_SLOTS;
 use crate::state::value::Value;
@@ -33,6 +33,10 @@ pub(super) fn write_failure(
         write_start(page, trace);
     }
     write_steps(page, trace);
+    // A mismatch shows the state beside the code's.
+    if matches!(failure.fault, Fault::SharedRules(_) | Fault::ModelPanic(_)) {
+        write_broken_state(page, trace);
+    }
     page.append(failure.timeline.clone().unwrap_or_default());
     match &failure.fault {
         Fault::Mismatch(mismatch) | Fault::NotLinearizable(mismatch) => {

@@ -12,7 +12,7 @@ use crate::report::flaws::{flaw_problem, vacuity_problem};
 use crate::report::limits::{stop_problem, wide_rule};
 use crate::report::page::Page;
 use crate::report::problem::Problem;
-use crate::report::steps::{brief, write_replay, write_start, write_steps};
+use crate::report::steps::{brief, write_broken_state, write_replay, write_start, write_steps};
 use crate::report::words::{count, list, number};
 use std::sync::Arc;
 
@@ -125,6 +125,7 @@ fn failure(
         problem.details.trace(position, write_start);
     }
     problem.details.trace(position, write_steps);
+    problem.details.trace(position, write_broken_state);
     write_cause(&mut problem.details, info, subject, trace, cause);
     problem = problem.lines(method.caveat);
     problem.details.trace(position, write_replay);

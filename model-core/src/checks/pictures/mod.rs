@@ -6,6 +6,7 @@ mod explorer;
 mod export;
 mod itf;
 mod machine;
+mod sequence;
 mod survey;
 mod walk;
 

@@ -33,4 +33,30 @@ impl Value {
         let Self::Struct(Record { name: ENVELOPE, fields }) = self else { return None };
         Some(Sent { from: &fields[0].value, to: &fields[1].value, message: &fields[2].value })
     }
+
+    /// If this is a network, the collection of its envelopes.
+    pub(crate) fn in_flight(&self) -> Option<&Self> {
+        let Self::Struct(Record { name: NETWORK, fields }) = self else { return None };
+        let is_ours = fields.iter().map(|field| field.name).eq(NETWORK_FIELDS);
+        let in_flight = &fields.last().filter(|_| is_ours)?.value;
+        let is_collection = matches!(in_flight, Self::List(_) | Self::Set(_) | Self::Bag(_));
+        let has_envelopes = in_flight.parts().iter().all(|sent| sent.as_envelope().is_some());
+        (is_collection && has_envelopes).then_some(in_flight)
+    }
+
+    /// The envelopes in it, at any depth, but not those inside another.
+    pub(crate) fn envelopes(&self) -> Vec<&Self> {
+        match self.as_envelope() {
+            Some(_) => vec![self],
+            None => self.parts().into_iter().flat_map(Self::envelopes).collect(),
+        }
+    }
+
+    /// Whether it has a repeating network that holds this envelope.
+    pub(crate) fn repeats(&self, envelope: &Self) -> bool {
+        match self.in_flight() {
+            Some(in_flight) => matches!(in_flight, Self::Set(all) if all.contains(envelope)),
+            None => self.parts().into_iter().any(|part| part.repeats(envelope)),
+        }
+    }
 }

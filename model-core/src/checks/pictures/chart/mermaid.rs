@@ -4,11 +4,11 @@ use super::{Drawing, FORMAT, Health};
 use crate::report::words::shortened;
 
 /// Mermaid's default `maxTextSize`, in UTF-16 units. It draws an error in place of a longer chart.
-const MAX_LENGTH: usize = 50_000;
+pub(crate) const MAX_MERMAID_LENGTH: usize = 50_000;
 /// Ever less room for a box's text, and again for its warnings: lines, and characters in each.
 const BOX_SIZES: [(usize, usize); 3] = [(5, 80), (2, 40), (1, 16)];
 /// Parts two characters, and cannot be seen.
-const WORD_JOINER: &str = "#8288;";
+pub(crate) const WORD_JOINER: &str = "#8288;";
 
 const STYLES: [(&str, &str); 4] = [
     ("always", "fill:#fbd5d2,stroke:#c4271d,stroke-width:2px,color:#5c0f0a"),
@@ -27,7 +27,7 @@ pub(crate) fn title_comment(drawing: &Drawing) -> String {
 
 /// Leaves out text until Mermaid would draw the chart, and says so in it.
 pub(crate) fn mermaid(mut drawing: Drawing) -> String {
-    let fits = |chart: &String| chart.encode_utf16().count() <= MAX_LENGTH;
+    let fits = |chart: &String| chart.encode_utf16().count() <= MAX_MERMAID_LENGTH;
     let mut chart = whole(&drawing, box_label);
     if fits(&chart) {
         return chart;

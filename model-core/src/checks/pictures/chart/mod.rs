@@ -5,7 +5,9 @@ mod fold;
 mod mermaid;
 
 pub(crate) use dot::dot;
-pub(crate) use mermaid::{mermaid, released_mermaid, title_comment};
+pub(crate) use mermaid::{
+    MAX_MERMAID_LENGTH, WORD_JOINER, mermaid, released_mermaid, title_comment,
+};
 
 use super::survey::Survey;
 use crate::explore::outcome::Subject;
