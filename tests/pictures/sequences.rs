@@ -85,5 +85,5 @@ fn a_trace_too_long_for_mermaid_loses_its_middle() {
 fn users_text_cannot_add_a_line() {
     let diagram = Relay::trace(&["a\nend; loop"]).sequence_diagram();
     assert_eq!(diagram.lines().count(), 5, "{diagram}");
-    assert!(diagram.contains("n1--)n0: a#92;nend#59; loop<br>"), "{diagram}");
+    assert!(diagram.contains("n0--)n1: a#92;nend#59; loop<br>"), "{diagram}");
 }

@@ -182,5 +182,5 @@ impl Ladder {
 fn many_short_steps_keep_their_lines_and_end_with_the_state() {
     let text = |steps| replay(Ladder(0), &vec!["climb"; steps]).unwrap().to_string();
     assert!(!text(10).contains("state"));
-    assert_says(&text(11), &["  0 10 → 11\n  the last state:\n    0 = 11\n  replay(start, &[\n"]);
+    assert_says(&text(11), &["Ladder(11)\n  the last state:\n    0 = 11\n  replay(start, &[\n"]);
 }

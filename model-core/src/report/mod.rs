@@ -4,6 +4,7 @@ pub(crate) mod claims;
 pub(crate) mod effects;
 pub(crate) mod findings;
 pub(crate) mod flaws;
+mod layout;
 pub(crate) mod limits;
 pub(crate) mod page;
 pub(crate) mod problem;

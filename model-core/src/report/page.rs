@@ -1,6 +1,6 @@
 //! The look that all text reports share: two columns, and colour when it is asked for.
 
-use super::steps::Block;
+use super::layout::{Block, COLUMN, Sink};
 use super::words::printable;
 use super::wrap::{width_of, wrapped};
 use crate::model::Verdict;
@@ -15,8 +15,6 @@ pub(crate) enum Style {
 /// Of a page that is not shown on a terminal.
 pub(crate) const WIDTH: usize = 100;
 const NARROWEST: usize = 40;
-/// Where the second column starts.
-pub(super) const COLUMN: usize = 53;
 const BOLD: &str = "1";
 const DIM: &str = "2";
 
@@ -63,10 +61,6 @@ impl Page {
 
     pub fn line(&mut self, text: impl Into<String>) {
         self.columns(text, "");
-    }
-
-    pub(super) fn lines(&mut self, lines: Vec<String>) {
-        lines.into_iter().for_each(|line| self.line(line));
     }
 
     pub(super) fn block(&mut self, block: Block) {
@@ -196,6 +190,20 @@ impl Page {
             text.push('\n');
         }
         text
+    }
+}
+
+impl Sink for Page {
+    fn lines(&mut self, lines: Vec<String>) {
+        lines.into_iter().for_each(|line| self.line(line));
+    }
+
+    fn columns(&mut self, left: String, right: &str) {
+        self.columns(left, right);
+    }
+
+    fn aside(&mut self, text: String) {
+        self.aside(text);
     }
 }
 
