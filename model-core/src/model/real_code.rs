@@ -106,6 +106,7 @@ pub(crate) fn tables_or_default<T: Tables + Default>() -> Option<Rc<T>> {
 }
 
 /// A step that a process took in an action.
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct ProcessStep {
     /// Where the process is in the state, such as `buyers[0]`.
     pub path: String,
