@@ -44,10 +44,10 @@ macro_rules! require {
 }
 
 /// A named bug in an action: `false`, except while [`mutate`](crate::Checker::mutate) switches
-/// that bug on.
+/// that bug on, and in a `WithBug`.
 ///
-/// It also works in a method of the `#[model]` block that an action calls. All uses of one name
-/// are switched together. `broken_by` on a rule says that the rule must catch the bug.
+/// It also works in what an action calls in the `#[model]` block, or in a `#[model(helpers)]` block.
+/// All uses of one name are switched together. `broken_by` on a rule says that the rule must catch the bug.
 ///
 /// ```
 /// use model_core::prelude::*;
@@ -76,8 +76,8 @@ macro_rules! require {
 /// ```
 #[macro_export]
 macro_rules! bug {
-    (@site $site:literal) => {
-        $crate::__private::mutants::is_switched($site)
+    (@site $name:literal) => {
+        $crate::__private::mutants::is_switched(const { $crate::__private::mutants::bug_id($name) })
     };
     ($name:literal) => {
         (const { $crate::__private::mutants::bug_is_off($name) })

@@ -8,6 +8,7 @@ pub use crate::model::cases::{Cases, Instances, Probe};
 pub use crate::model::code::Code;
 pub use crate::model::description::{Check, assemble, with_code};
 pub use crate::model::info::{ActionInfo, Fairness, Guard, Label, Reads, RuleInfo, RuleKind};
+pub use crate::model::interrupt::Interrupt;
 pub use crate::model::listing::{Domain, Listing, NarrowNothing, NarrowRange, or_sample};
 pub use crate::model::source::Source;
 pub use crate::model::steps::{disabled, enabled_actions};
@@ -27,4 +28,12 @@ pub use model_macros::{CloneByState, DebugByState, PartialEqByState};
 
 pub mod mutants {
     pub use crate::model::mutants::*;
+}
+
+pub mod helpers {
+    pub use crate::model::helpers::{Block, enter, run_copy};
+}
+
+pub mod parts {
+    pub use crate::model::parts::*;
 }

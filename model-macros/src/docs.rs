@@ -2,6 +2,7 @@
 
 use syn::{Attribute, Expr, ExprLit, Lit};
 
+#[derive(Clone)]
 pub struct Docs {
     /// The first line.
     pub sentence: String,

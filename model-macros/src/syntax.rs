@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, Generics, ImplItem, ImplItemFn, ItemImpl, Pat, Path, Type};
+use syn::{BinOp, Expr, GenericParam, Generics, ImplItem, ImplItemFn, ItemImpl, Pat, Path, Type};
 
 /// Defines a function that says whether a node, or any of its kind inside it, `is_wanted`.
 macro_rules! any_node {
@@ -38,6 +38,14 @@ pub fn ends_with(path: &Path, name: &str) -> bool {
 
 pub fn is_type_parameter(generics: &Generics, name: &Ident) -> bool {
     generics.type_params().any(|known| known.ident == *name)
+}
+
+pub fn parameter_name(parameter: &GenericParam) -> Ident {
+    match parameter {
+        GenericParam::Type(parameter) => parameter.ident.clone(),
+        GenericParam::Const(parameter) => parameter.ident.clone(),
+        GenericParam::Lifetime(parameter) => parameter.lifetime.ident.clone(),
+    }
 }
 
 /// The type and the trait that an `impl` is for.

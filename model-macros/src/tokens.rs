@@ -126,7 +126,7 @@ pub fn crate_path(attribute: &str, arguments: &TokenStream) -> syn::Result<Path>
     let mut krate = default_crate();
     let parser = syn::meta::parser(|option| {
         if !option.path.is_ident("crate") || !option.input.peek(syn::Token![=]) {
-            let other = if attribute == "model" { "`driver`, and " } else { "" };
+            let other = if attribute == "model" { "`driver` or `helpers`, and " } else { "" };
             let usage = "`crate = path`, for a renamed dependency";
             return Err(option.error(format!("`#[{attribute}]` takes only {other}{usage}")));
         }

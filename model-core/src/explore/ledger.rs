@@ -145,7 +145,8 @@ impl Ledger {
     pub fn find_unused(&self, summary: &mut Summary, may_be_unused: &[usize]) {
         let info = summary.info.clone();
         for action in 0..info.actions.len() {
-            if summary.taken[action] == 0 && !may_be_unused.contains(&action) {
+            let is_excused = may_be_unused.contains(&action) || info.actions[action].is_of_a_part();
+            if summary.taken[action] == 0 && !is_excused {
                 summary.add_flaw(Flaw::NeverEnabled(action));
             }
         }
@@ -166,12 +167,12 @@ impl Ledger {
     pub fn final_status(&self, info: &ModelInfo, rule: usize) -> Status {
         let (probe, rule_info) = (&self.probes[rule], &info.rules[rule]);
         let vacuity = match rule_info.kind {
+            RuleKind::Refines => (!probe.had_premise).then_some(Vacuity::ImageNeverChanges),
             _ if self.had_empty_domain(info, rule) => Some(Vacuity::EmptyDomain),
             RuleKind::Reachable if rule_info.label.parameters.is_empty() => {
                 (!self.is_reached[rule]).then_some(Vacuity::NeverReached(Vec::new()))
             }
             RuleKind::Reachable => self.unreached_arguments(rule).map(Vacuity::NeverReached),
-            RuleKind::Refines => (!probe.had_premise).then_some(Vacuity::ImageNeverChanges),
             _ => (rule_info.premise.is_some() && !probe.had_premise)
                 .then_some(Vacuity::PremiseNeverTrue),
         };

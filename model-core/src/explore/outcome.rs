@@ -246,7 +246,7 @@ impl Status {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Cause {
-    /// The rule is false for these arguments.
+    /// The rule is false for these arguments. An `#[always_reachable]` stays so in every run.
     False(Vec<Value>),
     Deadlock(Refusals<Call>),
     Panic {
@@ -347,6 +347,8 @@ pub(crate) enum Vacuity {
     },
     /// From this state, every fair run leaves the bounds.
     NoFairRun(Value),
+    /// From this state, an `#[always_reachable]` can become true only past a bound, if at all.
+    OnlyPastABound(Value),
 }
 
 /// Something that makes the whole check `Invalid`.

@@ -9,3 +9,6 @@ pub struct Code {
     /// What it and its helpers name outside the block.
     pub unguarded: &'static [&'static str],
 }
+
+/// What is unguarded of a method that is written by hand.
+pub(crate) const ALL_OF_IT: &str = "all of its code";

@@ -3,7 +3,9 @@
 use super::Model;
 use super::cases::{Cases, Instances, Probe};
 use super::code::Code;
+use super::helpers::Mark;
 use super::info::{ActionInfo, Label, ModelInfo, Reads, RuleInfo, RuleKind};
+use super::parts::unchecked;
 use super::refinement::Refinement;
 use super::source::Source;
 use crate::state::Codec;
@@ -25,7 +27,7 @@ pub enum Check<M: Model> {
     Liveness(Box<AddInstances<M>>),
     /// Numbers the group of a step.
     Fairness(Box<GroupOfStep<M>>),
-    View(fn(&M) -> String),
+    View(Box<dyn Fn(&M) -> String>),
 }
 
 /// The name, actions and rules of a [`Model`] that is implemented by hand.
@@ -39,6 +41,8 @@ pub struct Description<M: Model> {
     pub(crate) checks: Vec<Check<M>>,
     /// `+`, as the user's crate compiles it.
     pub(crate) add: fn(u8, u8) -> u8,
+    /// When it was made. The helpers that are called from then on are its check's.
+    pub(crate) made: Mark,
 }
 
 impl<M: Model> Description<M> {
@@ -140,7 +144,7 @@ impl<M: Model> Description<M> {
 
     /// `M`'s description, once it is known to fit `M::Action`.
     pub(crate) fn of_model() -> Self {
-        let description = M::describe();
+        let mut description = M::describe();
         let (named, variants) = (description.info.actions.len(), M::Action::VARIANT_COUNT);
         assert!(
             named == variants,
@@ -148,6 +152,8 @@ impl<M: Model> Description<M> {
              call `Description::action` once for each variant, in order",
             description.info.name,
         );
+        let info = Arc::make_mut(&mut description.info);
+        info.unchecked = unchecked::fields::<M>(&info.parts);
         description
     }
 }
@@ -165,7 +171,7 @@ fn label(name: &'static str, sentence: &'static str) -> Label {
 
 #[doc(hidden)]
 pub fn with_code<M: Model>(mut model: Description<M>, code: &'static [Code]) -> Description<M> {
-    Arc::make_mut(&mut model.info).code = code;
+    Arc::make_mut(&mut model.info).code = code.to_vec();
     model
 }
 
@@ -177,5 +183,7 @@ pub fn assemble<M: Model>(
     add: fn(u8, u8) -> u8,
 ) -> Description<M> {
     let (rules, checks) = rules.into_iter().unzip();
-    Description { info: Arc::new(ModelInfo { name, actions, rules, code: &[] }), checks, add }
+    let (code, parts, unchecked) = Default::default();
+    let info = Arc::new(ModelInfo { name, actions, rules, code, parts, unchecked });
+    Description { info, checks, add, made: Mark::new() }
 }

@@ -1,7 +1,9 @@
 //! What a model says of itself, as plain data.
 
 use super::code::Code;
+use super::parts::PartInfo;
 use super::source::Source;
+use crate::state::shape::ModelField;
 
 #[derive(Clone, Debug)]
 pub struct ModelInfo {
@@ -10,7 +12,10 @@ pub struct ModelInfo {
     /// Every marked method that is not an action, in the order written.
     pub rules: Vec<RuleInfo>,
     /// Empty for a model that is implemented by hand.
-    pub code: &'static [Code],
+    pub code: Vec<Code>,
+    pub(crate) parts: Vec<PartInfo>,
+    /// The fields that hold a model which is no part.
+    pub(crate) unchecked: Vec<ModelField>,
 }
 
 /// How a marked method is named and explained.
@@ -40,6 +45,11 @@ pub struct ActionInfo {
 }
 
 impl ActionInfo {
+    /// A part is written for any use, so its actions need never be enabled.
+    pub(crate) fn is_of_a_part(&self) -> bool {
+        !self.label.parts.is_empty()
+    }
+
     /// Whether the code chooses an argument of which the domain is only a sample.
     pub(crate) fn is_sampled_choice(&self) -> bool {
         self.any.iter().any(|name| self.is_internal || self.picked.contains(name))
@@ -100,6 +110,7 @@ pub enum RuleKind {
     Eventually,
     AlwaysEventually,
     EventuallyAlways,
+    AlwaysReachable,
     Terminal,
     Bound,
     Fairness(Fairness),
@@ -112,7 +123,18 @@ impl RuleKind {
         !matches!(self, Self::Terminal | Self::Bound | Self::Fairness(_) | Self::View)
     }
 
+    /// Whether a part's rule of this kind is the outer model's too.
+    pub(crate) fn joins(self) -> bool {
+        !matches!(self, Self::Terminal | Self::View)
+    }
+
+    /// Whether it is decided after the search, on the edges of the whole graph.
     pub(crate) fn is_liveness(self) -> bool {
+        self.needs_fairness() || self == Self::AlwaysReachable
+    }
+
+    /// Whether it is about every fair run.
+    pub(crate) fn needs_fairness(self) -> bool {
         matches!(self, Self::Eventually | Self::AlwaysEventually | Self::EventuallyAlways)
     }
 
@@ -131,6 +153,10 @@ impl ModelInfo {
     /// The positions of the rules that get a verdict.
     pub fn claims(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.rules.len()).filter(|&rule| self.rules[rule].kind.is_claim())
+    }
+
+    pub fn code_of(&self, name: &str) -> Option<&Code> {
+        self.code.iter().find(|code| code.name == name)
     }
 
     pub fn action_label(&self, name: &str) -> Option<&Label> {

@@ -9,6 +9,8 @@ pub(crate) mod cases;
 pub(crate) mod code;
 pub(crate) mod description;
 #[doc(hidden)]
+pub(crate) mod helpers;
+#[doc(hidden)]
 pub(crate) mod info;
 #[doc(hidden)]
 pub(crate) mod interrupt;
@@ -17,6 +19,9 @@ pub(crate) mod listing;
 #[doc(hidden)]
 pub(crate) mod mutants;
 pub(crate) mod panics;
+#[doc(hidden)]
+pub(crate) mod parts;
+pub(crate) mod real_code;
 #[doc(hidden)]
 pub(crate) mod refinement;
 pub(crate) mod replay;
@@ -32,6 +37,7 @@ pub(crate) mod view;
 pub use verdict::Verdict;
 
 use crate::state::fields::{ALL_FIELDS, FieldSet};
+use crate::state::value::Value;
 use crate::state::writer::Writer;
 use crate::state::{Codec, State};
 use description::Description;
@@ -108,6 +114,18 @@ pub trait Model: State {
     #[doc(hidden)]
     const WRAPS_OUTPUTS: bool = false;
 
+    /// What an action returned, without the variants around it.
+    #[doc(hidden)]
+    fn output_value(output: &Self::Output) -> Value {
+        if Self::WRAPS_OUTPUTS { parts::own_output(output) } else { output.to_value() }
+    }
+
+    /// Those of the parts that the action is in, and then its own.
+    #[doc(hidden)]
+    fn arguments(action: &Self::Action) -> Vec<Value> {
+        parts::own_arguments(action)
+    }
+
     /// Offers the action at position `kind` with each list of arguments, enabled or not.
     #[doc(hidden)]
     fn candidates(
@@ -164,6 +182,23 @@ pub trait Model: State {
                 return;
             }
             sink.enter_action(action.variant_index());
+            let output = sink.scratch().apply(&action);
+            sink.stepped(state, ALL_FIELDS, action, output);
+        }
+    }
+
+    /// As [`take_steps`](Self::take_steps) for the action at position `kind` alone, which has been
+    /// entered. A part's steps are taken so, to keep the order of the outer model's candidates.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn take_steps_of<S: StepSink<Self>>(state: &Self, kind: usize, sink: &mut S) {
+        if Self::Action::VARIANT_COUNT == 1 {
+            return Self::take_steps(state, sink);
+        }
+        for action in state.actions().into_iter().filter(|it| it.variant_index() == kind) {
+            if sink.must_stop() {
+                return;
+            }
             let output = sink.scratch().apply(&action);
             sink.stepped(state, ALL_FIELDS, action, output);
         }

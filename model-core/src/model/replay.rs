@@ -89,16 +89,24 @@ fn has_own_text(value: &Value) -> bool {
     !matches!(value, Value::Atom(_)) && value.parts().into_iter().all(has_own_text)
 }
 
-/// Splits a call at the commas that are in no bracket and no quote.
-fn name_and_arguments(call: &str) -> (&str, Vec<&str>) {
-    let Some((name, rest)) = call.split_once('(') else { return (call, Vec::new()) };
-    let (mut quotes, mut depth) = (Quotes::default(), 0);
-    let is_separator = |c| {
-        let is_bare = !quotes.hold(c);
+/// Splits `tank(1).pour(2,3)` into `tank.pour` and the three arguments.
+fn name_and_arguments(call: &str) -> (String, Vec<&str>) {
+    let (mut name, mut arguments) = (String::new(), Vec::new());
+    let (mut quotes, mut depth, mut start) = (Quotes::default(), 0, 0);
+    for (at, c) in call.char_indices() {
+        let (is_bare, outer) = (!quotes.hold(c), depth);
         depth += i32::from(is_bare && "([{".contains(c)) - i32::from(is_bare && ")]}".contains(c));
-        is_bare && depth == 0 && c == ','
-    };
-    (name, rest.strip_suffix(')').unwrap_or(rest).split(is_separator).collect())
+        match (outer, depth) {
+            (0, 0) => name.push(c),
+            (0, 1) => start = at + 1,
+            (1, 0 | 1) if depth == 0 || is_bare && c == ',' => {
+                arguments.push(&call[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    (name, arguments)
 }
 
 fn is_disabled<M: Model>(state: &M, action: &M::Action) -> bool {
@@ -116,11 +124,20 @@ fn enabled_calls<M: Model>(info: &ModelInfo, state: &M) -> Vec<String> {
     calls
 }
 
-/// Also drops an empty `()`. Quoted text is kept as it is.
+/// Also drops an empty list of arguments. Quoted text is kept as it is.
 fn without_spaces(text: &str) -> String {
     let mut quotes = Quotes::default();
-    let bare: String = text.chars().filter(|&c| quotes.hold(c) || !c.is_whitespace()).collect();
-    bare.strip_suffix("()").filter(|name| !name.contains('(')).unwrap_or(&bare).to_owned()
+    let (mut bare, mut depth) = (String::new(), 0);
+    for c in text.chars() {
+        let is_quoted = quotes.hold(c);
+        depth += i32::from(!is_quoted && c == '(') - i32::from(!is_quoted && c == ')');
+        if !is_quoted && c == ')' && depth == 0 && bare.ends_with('(') {
+            bare.pop();
+        } else if is_quoted || !c.is_whitespace() {
+            bare.push(c);
+        }
+    }
+    bare
 }
 
 #[derive(Default)]

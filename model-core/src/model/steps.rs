@@ -108,7 +108,7 @@ pub(crate) fn is_candidate<M: Model>(state: &M, action: &M::Action) -> Result<bo
     if let Some(is_found) = search(&[], FEW)? {
         return Ok(is_found);
     }
-    let texts: Vec<_> = action.to_value().parts().iter().map(ToString::to_string).collect();
+    let texts: Vec<_> = M::arguments(action).iter().map(ToString::to_string).collect();
     let wanted: Vec<_> = texts.iter().map(String::as_str).collect();
     Ok(search(&wanted, usize::MAX)? == Some(true))
 }

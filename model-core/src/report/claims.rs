@@ -6,6 +6,7 @@ use crate::explore::outcome::Subject;
 use crate::model::Verdict;
 use crate::model::call::{Call, for_every};
 use crate::model::info::{Label, ModelInfo, RuleKind};
+use crate::state::shape::ModelField;
 use crate::state::value::Value;
 
 /// `saved_once, tests/todo.rs:62`
@@ -44,8 +45,15 @@ pub(crate) fn judged(
     Problem::new(verdict, claim(info, subject, arguments)).at(origin_of(info, subject))
 }
 
+/// What a check leaves out: the states past each bound, and each model that is no part.
 pub(crate) fn write_bounds(page: &mut Page, info: &ModelInfo) {
     for bound in info.rules_of(RuleKind::Bound).into_iter().map(Subject::Rule) {
         page.columns(format!("bound: {}", claim(info, bound, &[])), origin_of(info, bound));
+    }
+    for ModelField { path, model, .. } in &info.unchecked {
+        let field = path.join(".");
+        page.line(format!(
+            "not checked: the actions and rules of {model}, since `{field}` is no #[part]"
+        ));
     }
 }

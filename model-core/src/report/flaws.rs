@@ -117,6 +117,9 @@ pub(crate) fn vacuity_problem(info: &ModelInfo, rule: usize, vacuity: &Vacuity) 
         Vacuity::NoFairRun(state) => problem(&[])
             .line(format!("No fair run fits inside the bound from {}", brief(state)))
             .line("So it would pass there whatever it said. Limit the model with a `require!` instead of a #[bound]."),
+        Vacuity::OnlyPastABound(state) => problem(&[])
+            .line(format!("No run inside the bound makes it true from {}", brief(state)))
+            .line("One that leaves the bound might. Widen the #[bound], or limit the model with a `require!` instead."),
         Vacuity::OnlyASample { action, step } => problem(&[])
             .line(format!("No abstract step leads from {} to {}.", brief(&step[0]), brief(&step[1])))
             .line(format!("But `{action}` has an #[any] parameter, and only its sample was tried. Widen that, or take `#[any]` off.")),

@@ -6,6 +6,9 @@ use super::tables::Tables;
 use std::any::TypeId;
 use std::cell::RefCell;
 
+/// In one type. Types that each hold the next twice would double the list each time.
+const MAX_MODELS: usize = 256;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Shape {
     /// The size of the largest part, also behind a pointer.
@@ -40,7 +43,21 @@ impl Shape {
 pub struct Survey {
     pub(super) shape: Shape,
     pub(super) opaque_fields: Vec<OpaqueInfo>,
+    /// An outer one comes before those inside it.
+    pub(crate) models: Vec<ModelField>,
     entered: Vec<TypeId>,
+    /// The fields on the way to the type at hand.
+    path: Vec<&'static str>,
+    /// Each derived type that has been surveyed, with the models in it by their paths from there.
+    holders: Vec<(TypeId, Vec<ModelField>)>,
+}
+
+/// A field that holds a model, directly or in a collection.
+#[derive(Clone, Debug)]
+pub(crate) struct ModelField {
+    pub path: Vec<&'static str>,
+    pub ty: TypeId,
+    pub model: &'static str,
 }
 
 pub(super) struct OpaqueInfo {
@@ -50,7 +67,7 @@ pub(super) struct OpaqueInfo {
 }
 
 impl Survey {
-    pub(super) fn of<T: Codec>() -> Self {
+    pub(crate) fn of<T: Codec>() -> Self {
         let mut survey = Self::default();
         survey.part::<T>();
         survey
@@ -61,6 +78,40 @@ impl Survey {
         let is_new = !self.entered.contains(&TypeId::of::<T>());
         self.entered.extend(is_new.then(TypeId::of::<T>));
         is_new
+    }
+
+    /// Notes that the field at hand holds a `T`, if that `is_model`.
+    pub fn model<T: ?Sized + 'static>(&mut self, is_model: bool, name: &'static str) {
+        if is_model {
+            self.models.push(ModelField {
+                path: self.path.clone(),
+                ty: TypeId::of::<T>(),
+                model: name,
+            });
+        }
+    }
+
+    /// Surveys a derived type's `fields` once. Where it comes again, the models in it do too.
+    pub fn derived(&mut self, ty: TypeId, fields: fn(&mut Self)) {
+        if let Some((_, models)) = self.holders.iter().find(|(known, _)| *known == ty) {
+            let here =
+                |it: &ModelField| ModelField { path: [&*self.path, &it.path].concat(), ..*it };
+            let again: Vec<_> = models.iter().map(here).collect();
+            return self.models.extend(again);
+        } else if self.entered.contains(&ty) {
+            return;
+        }
+        self.entered.push(ty);
+        let (first, depth) = (self.models.len(), self.path.len());
+        fields(self);
+        let inside = |it: &ModelField| ModelField { path: it.path[depth..].to_vec(), ..*it };
+        self.holders.push((ty, self.models[first..].iter().take(MAX_MODELS).map(inside).collect()));
+    }
+
+    pub fn field(&mut self, name: &'static str, survey: fn(&mut Self)) {
+        self.path.push(name);
+        survey(self);
+        self.path.pop();
     }
 
     pub(crate) fn part<T: Codec>(&mut self) {

@@ -17,6 +17,9 @@ pub struct Input<'a> {
     pub is_symmetric: bool,
     /// The type cannot be a state. It gets stubs, so that its uses are not errors too.
     pub is_refused: bool,
+    /// For an enum that `#[model]` made: how many actions each of its last variants stands for. Their
+    /// last field says which.
+    pub nested: Vec<syn::Expr>,
     /// A struct has one. There are none if `is_refused`.
     pub variants: Vec<Variant<'a>>,
 }
@@ -47,6 +50,7 @@ impl<'a> Input<'a> {
             is_enum,
             is_symmetric: false,
             is_refused: false,
+            nested: Vec::new(),
             variants: Vec::new(),
         };
         for attribute in &item.attrs {
@@ -87,6 +91,8 @@ impl<'a> Input<'a> {
         attribute.parse_nested_meta(|option| {
             if option.path.is_ident("crate") {
                 self.krate = option.value()?.parse()?;
+            } else if option.path.is_ident("__nested") {
+                self.nested.extend(option.value()?.parse::<syn::ExprArray>()?.elems);
             } else if !option.path.is_ident("symmetric") {
                 return Err(option.error(
                     "a type takes `#[state(symmetric)]` or `#[state(crate = path)]`; `opaque` goes on a field",

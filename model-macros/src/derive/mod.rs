@@ -7,6 +7,7 @@ pub mod standard;
 pub mod state;
 mod state_enum;
 mod state_struct;
+mod survey;
 
 use crate::errors::Errors;
 use ast::Input;

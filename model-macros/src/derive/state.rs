@@ -1,7 +1,7 @@
 //! `#[derive(State)]`: what structs and enums have in common.
 
 use super::ast::{Field, Input};
-use super::{bounds, state_enum, state_struct};
+use super::{bounds, state_enum, state_struct, survey};
 use crate::tokens::local;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -18,7 +18,7 @@ pub fn expand(input: &Input<'_>) -> TokenStream {
         state_struct::methods(input, &private)
     };
     let (to_value, rename) = (to_value(input, &private), rename(input, &private));
-    let survey = survey(input, &private);
+    let survey = survey::method(input, &private);
     let mut generics = input.state_generics();
     if !generics.params.is_empty() {
         bounds::add(&mut generics, quote!(Self: ::core::clone::Clone + 'static));
@@ -91,17 +91,6 @@ fn rename(input: &Input<'_>, private: &TokenStream) -> Option<TokenStream> {
     });
     let may_hold_ids = !input.is_symmetric && input.fields().next().is_some();
     may_hold_ids.then(|| quote!(fn rename(&mut self, #renaming: &#private::Renaming) { #renames }))
-}
-
-fn survey(input: &Input<'_>, private: &TokenStream) -> Option<TokenStream> {
-    let survey = local("survey");
-    let fields = input.fields().map(|Field { name, codec, is_opaque, .. }| match is_opaque {
-        true => quote!(#codec::survey(#survey, #name);),
-        false => quote!(#codec::survey(#survey);),
-    });
-    (!input.is_symmetric && input.fields().next().is_some()).then(|| {
-        quote!(fn survey(#survey: &mut #private::Survey) { if #survey.enter::<Self>() { #(#fields)* } })
-    })
 }
 
 fn symmetric_id(input: &Input<'_>, private: &TokenStream) -> TokenStream {

@@ -1,6 +1,6 @@
 //! An enum's code is the position of its variant, in as few bits as can be, then its fields.
 
-use super::ast::{Field, Input};
+use super::ast::{Field, Input, Variant};
 use super::state::required_methods;
 use crate::tokens::local;
 use proc_macro2::TokenStream;
@@ -10,10 +10,8 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let [out, decoder, other] = ["out", "input", "other"].map(local);
     let count = input.variants.len();
     let width = u64::from(count.next_power_of_two().ilog2());
-    let this = input.scrutinee();
     let tags: Vec<_> = (0..count as u64).collect();
     let paths: Vec<_> = input.variants.iter().map(|variant| &variant.path).collect();
-    let positions = 0..count;
 
     let (encode, same, inline) = if input.fields().next().is_none() {
         let tag = |value: TokenStream| quote!(match *#value { #(#paths { .. } => #tags,)* });
@@ -50,14 +48,30 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let last = decodes.pop().unwrap_or_else(|| quote!(::core::unreachable!()));
     let decode = quote!(match #decoder.bits(#width) { #(#tags => #decodes,)* _ => #last });
     let required = required_methods(private, &inline, [encode, decode, same]);
+    let positions = positions(input, private);
+    quote!(#positions #required)
+}
+
+/// `VARIANT_COUNT` and `variant_index`, in which a part's actions each count.
+fn positions(input: &Input<'_>, private: &TokenStream) -> TokenStream {
+    let (this, counts, inner) = (input.scrutinee(), &input.nested, local("inner"));
+    let plain = input.variants.len().saturating_sub(counts.len());
+    let arms = input.variants.iter().enumerate().map(|(position, Variant { path, fields, .. })| {
+        match position.checked_sub(plain).zip(fields.last()) {
+            None => quote!(#path { .. } => #position),
+            Some((part, Field { member, codec, .. })) => {
+                let (earlier, count) = (&counts[..part], &counts[part]);
+                quote!(#path { #member: #inner, .. } => (const { #plain #(+ #earlier)* })
+                    + #private::parts::position_among(#codec::variant_index(#inner), #count))
+            }
+        }
+    });
     quote! {
-        const VARIANT_COUNT: usize = #count;
+        const VARIANT_COUNT: usize = #plain #(+ #counts)*;
 
         #[inline(always)]
         fn variant_index(&self) -> usize {
-            match #this { #(#paths { .. } => #positions,)* }
+            match #this { #(#arms,)* }
         }
-
-        #required
     }
 }

@@ -1,12 +1,16 @@
 //! A `#[model]` block, with its markers read.
 
 use super::markers::{Kind, Options};
+use super::place::Place;
+use crate::derive::bounds;
 use crate::docs::Docs;
 use crate::guards::{Guard, Guarded};
+use crate::syntax::parameter_name;
+use crate::tokens::mentions;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Expr, ItemImpl, Path, Token, Type};
+use syn::{Expr, Generics, ItemImpl, Path, Token, Type};
 
 pub struct Model {
     pub krate: Path,
@@ -16,9 +20,11 @@ pub struct Model {
     pub name: Option<Ident>,
     pub actions: Vec<Action>,
     pub rules: Vec<Rule>,
+    pub parts: Vec<Part>,
 }
 
 /// What actions and rules have in common.
+#[derive(Clone)]
 pub struct Method {
     pub name: Ident,
     /// The user's own, so that their expressions can see it in the methods that we add.
@@ -30,6 +36,7 @@ pub struct Method {
     pub output: Type,
 }
 
+#[derive(Clone)]
 pub struct Parameter {
     pub name: Ident,
     /// With `Self` spelt out.
@@ -59,7 +66,33 @@ pub struct Rule {
     pub body: String,
 }
 
+pub struct Part {
+    /// Its output is the part's model.
+    pub method: Method,
+    /// How the enums and the driver see it: as an action whose last argument is the part's.
+    pub action: Action,
+    /// `None` after a mistake in the body.
+    pub place: Option<Place>,
+}
+
 impl Model {
+    /// What has a variant in the enums. The parts come last.
+    pub fn variants(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().chain(self.parts.iter().map(|part| &part.action))
+    }
+
+    /// The block's generics, with what it takes for each part to be a model.
+    pub fn generics(&self) -> Generics {
+        let (mut generics, krate) = (self.item.generics.clone(), &self.krate);
+        let names: Vec<_> = generics.params.iter().map(parameter_name).collect();
+        for ty in self.parts.iter().map(|part| &part.method.output) {
+            if mentions(ty, &|name| names.contains(name)) {
+                bounds::add(&mut generics, quote!(#ty: #krate::Model));
+            }
+        }
+        generics
+    }
+
     pub fn private(&self) -> TokenStream {
         let krate = &self.krate;
         quote!(#krate::__private)

@@ -19,14 +19,16 @@ pub enum Kind {
     Eventually,
     AlwaysEventually,
     EventuallyAlways,
+    AlwaysReachable,
     Terminal,
     Bound,
     Fairness,
     View,
+    Part,
 }
 
 /// Each marker's name, and the `key = …` options that it takes.
-const MARKERS: [(Kind, &str, &[&str]); 12] = [
+const MARKERS: [(Kind, &str, &[&str]); 14] = [
     (Kind::Action, "action", &["fair"]),
     (Kind::Invariant, "invariant", &["when", "owner", "broken_by"]),
     (Kind::Step, "step", &["when", "owner", "broken_by"]),
@@ -35,10 +37,12 @@ const MARKERS: [(Kind, &str, &[&str]); 12] = [
     (Kind::Eventually, "eventually", &["after", "owner", "broken_by"]),
     (Kind::AlwaysEventually, "always_eventually", &["owner", "broken_by"]),
     (Kind::EventuallyAlways, "eventually_always", &["owner", "broken_by"]),
+    (Kind::AlwaysReachable, "always_reachable", &["owner", "broken_by"]),
     (Kind::Terminal, "terminal", &["owner"]),
     (Kind::Bound, "bound", &["owner"]),
     (Kind::Fairness, "fairness", &["owner"]),
     (Kind::View, "view", &[]),
+    (Kind::Part, "part", &[]),
 ];
 
 impl Kind {
@@ -54,6 +58,10 @@ impl Kind {
         !matches!(self, Self::Refines | Self::Fairness | Self::View)
     }
 
+    fn may_be_internal(self) -> bool {
+        matches!(self, Self::Action | Self::Part)
+    }
+
     fn options(self) -> &'static [&'static str] {
         MARKERS[self as usize].2
     }
@@ -61,7 +69,7 @@ impl Kind {
     fn usage(self) -> String {
         let domain = self.takes_parameters().then(|| "`parameter in values`".to_owned());
         let strength = (self == Self::Fairness).then(|| "`weak` or `strong`".to_owned());
-        let internal = (self == Self::Action).then(|| "`internal`".to_owned());
+        let internal = self.may_be_internal().then(|| "`internal`".to_owned());
         let options = self.options().iter().map(|option| format!("`{option} = …`"));
         let all: Vec<_> =
             domain.into_iter().chain(strength).chain(internal).chain(options).collect();
@@ -159,7 +167,7 @@ impl Options {
                 self.read_value(&key, text, input)?;
             } else if kind == Kind::Fairness && is_bare {
                 self.strength = Some(strength(&key)?);
-            } else if kind == Kind::Action && is_bare && key == "internal" {
+            } else if kind.may_be_internal() && is_bare && key == "internal" {
                 self.is_internal = true;
             } else {
                 return Err(syn::Error::new_spanned(key, kind.usage()));

@@ -1,11 +1,14 @@
-//! `#[model]`, on a struct, on its `impl` block, or on a driver.
+//! `#[model]`, on a struct, on its `impl` block, on helpers, or on a driver.
 
 mod ast;
 mod conditions;
 mod driver;
 mod expand;
+mod helpers;
 mod markers;
 mod parse;
+mod parts;
+mod place;
 mod reads;
 mod receiver;
 mod recover;
@@ -24,6 +27,8 @@ pub fn attribute(arguments: &TokenStream, tokens: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let others = without_word(arguments, "driver");
     let (is_driver, arguments) = (others.is_some(), others.as_ref().unwrap_or(arguments));
+    let others = without_word(arguments, "helpers").filter(|_| !is_driver);
+    let (is_helpers, arguments) = (others.is_some(), others.as_ref().unwrap_or(arguments));
     let krate = errors.keep(crate_path("model", arguments)).unwrap_or_else(default_crate);
     let tokens = recover::parenthesize_fragments(tokens);
     let expansion = match recover::parse_item(tokens.clone()) {
@@ -35,6 +40,13 @@ pub fn attribute(arguments: &TokenStream, tokens: TokenStream) -> TokenStream {
             let message = "`#[model(driver)]` goes on `impl …Driver for YourType`";
             errors.keep::<()>(Err(syn::Error::new(proc_macro2::Span::call_site(), message)));
             markers::strip_from_tokens(tokens)
+        }
+        Ok(Item::Impl(item)) if is_helpers => helpers::expand(item, &krate, &mut errors),
+        Ok(_) if is_helpers => {
+            let message =
+                "`#[model(helpers)]` goes on an `impl` block; a type needs only `#[derive(State)]`";
+            errors.keep::<()>(Err(syn::Error::new(proc_macro2::Span::call_site(), message)));
+            tokens
         }
         Ok(Item::Struct(item)) => structure::expand(&item, &item.attrs, &krate),
         Ok(Item::Enum(item)) => structure::expand(&item, &item.attrs, &krate),

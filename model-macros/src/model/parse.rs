@@ -20,7 +20,8 @@ use syn::{
 pub fn parse(mut item: ItemImpl, krate: Path, errors: &mut Errors) -> Model {
     let mut items = std::mem::take(&mut item.items);
     let name = model_name(&item, errors);
-    let mut model = Model { krate, item, name, actions: Vec::new(), rules: Vec::new() };
+    let (actions, rules, parts) = Default::default();
+    let mut model = Model { krate, item, name, actions, rules, parts };
     let mut_methods = receiver::methods_on_mut_self(&items);
     for item in &mut items {
         match item {
@@ -121,7 +122,15 @@ impl Model {
             if !is_callable {
                 method.forget_unstorable_types(&function.sig);
             }
-            return self.add_action(method, body, options, is_callable, errors);
+            if let Some(variant) = self.variant_for(&method, errors) {
+                self.actions.push(Action { method, variant, body, options, is_callable });
+            }
+            return;
+        } else if kind == Kind::Part {
+            if errors.count() == errors_before {
+                self.add_part(method, function, options, errors);
+            }
+            return;
         }
         if are_options_valid {
             check_rule(kind, &marker, &method, &options, errors);
@@ -132,35 +141,27 @@ impl Model {
         }
     }
 
-    fn add_action(
-        &mut self,
-        method: Method,
-        body: Guarded,
-        options: Options,
-        is_callable: bool,
-        errors: &mut Errors,
-    ) {
-        let variant = match syn::parse_str::<Ident>(&upper_camel_case(&method.name_text())) {
-            Ok(variant) => Ident::new(&variant.to_string(), method.name.span()),
-            Err(_) => {
-                return errors.add(
-                    &method.name,
-                    "this name makes no name for an enum variant; rename the action",
-                );
-            }
+    pub(super) fn variant_for(&self, method: &Method, errors: &mut Errors) -> Option<Ident> {
+        let Ok(variant) = syn::parse_str::<Ident>(&upper_camel_case(&method.name_text())) else {
+            errors.add(
+                &method.name,
+                "this name makes no name for an enum variant; rename the action",
+            );
+            return None;
         };
-        if let Some(other) = self.actions.iter().find(|action| action.variant == variant) {
-            // The compiler reports two methods of one name itself.
-            if other.method.name != method.name {
-                let other = &other.method.name;
-                errors.add(
-                    &method.name,
-                    format!("this and `{other}` would both be the variant `{variant}`; rename one"),
-                );
-            }
-            return;
+        let variant = Ident::new(&variant.to_string(), method.name.span());
+        let Some(other) = self.variants().find(|action| action.variant == variant) else {
+            return Some(variant);
+        };
+        // The compiler reports two methods of one name itself.
+        if other.method.name != method.name {
+            let other = &other.method.name;
+            errors.add(
+                &method.name,
+                format!("this and `{other}` would both be the variant `{variant}`; rename one"),
+            );
         }
-        self.actions.push(Action { method, variant, body, options, is_callable });
+        None
     }
 
     fn read_parameters<'a>(
@@ -294,6 +295,7 @@ fn check_signature(kind: Kind, signature: &Signature, errors: &mut Errors) {
             let returns = match kind {
                 Kind::Refines => "the state of the abstract model",
                 Kind::Fairness => "an `Option` of its group's key",
+                Kind::Part => "a reference to another model",
                 Kind::View => "a label, such as a `&'static str`",
                 _ => "`bool`",
             };

@@ -21,6 +21,7 @@ use crate::explore::runs::{Case, ModelFault, ModelPanic, Runs};
 use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::trace::Trace;
+use crate::report::claims::origin;
 use crate::report::flaws::flaw_problem;
 use crate::report::problem::Problem;
 use crate::state::Codec;
@@ -114,9 +115,23 @@ fn ending_at_start<M: Model>(starts: &Starts<M>, settings: &Settings) -> Option<
     } else if runs.starts.is_empty() {
         flaw_problem(info, &Flaw::NoInitialState { are_out_of_bounds: !starts.outside.is_empty() })
     } else {
-        obstacle(settings)?
+        pick_in_a_part(info).or_else(|| obstacle(settings))?
     };
     Some(Ok(vec![problem]))
+}
+
+/// A driver is given a part's whole action, so it would be told what the code is to pick.
+fn pick_in_a_part(info: &ModelInfo) -> Option<Problem> {
+    let mut called = info.actions.iter().filter(|it| it.is_of_a_part() && !it.is_internal);
+    let (label, picked) = called.find_map(|it| Some((&it.label, it.picked.first()?)))?;
+    let headline =
+        format!("`{}` is an action of a part, and has a #[picked] parameter", label.name);
+    Some(Problem::invalid(headline).at(origin(label)).lines([
+        format!(
+            "The driver is given a part's whole action, so the code could not pick `{picked}`."
+        ),
+        "Write this action on the outer model, or take `#[picked]` off.".to_owned(),
+    ]))
 }
 
 /// Why this driver can't be run as asked.

@@ -92,6 +92,8 @@ pub(super) fn vacuities(
         if is_skipped(kind) {
             let cause = "Wherever it was enabled, it was so in only some of the states that the code could be in.";
             problems.push(never_called().lines([cause, RETURN_THE_REFUSAL]));
+        } else if action.is_of_a_part() {
+            continue;
         } else if coverage.choices.is_some() {
             problems.push(never_called().line(format!(
                 "No run came to where it is enabled. Look at its guards and at `max_steps`, or add `.allow_unused({:?})`.",

@@ -10,6 +10,7 @@ use crate::explore::judge::Judge;
 use crate::explore::outcome::{Cause, Flaw, Status, Subject, Summary, Vacuity};
 use crate::explore::plan::{Plan, Role};
 use crate::model::description::Description;
+use crate::model::helpers::Scope;
 use crate::model::info::RuleKind;
 use crate::model::mutants::Effort;
 use crate::model::trace::Trace;
@@ -42,6 +43,7 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
     let (info, progress) = (&description.info, Progress::new(description.info.name));
     let starts: &Vec<_> = &checker.starts.iter().cloned().map(Mutant).collect();
     let _remembering = enabled::remember();
+    let (_mutating, began) = Scope::mutation();
     let run = |change, limits, effort| {
         mutant::begin(change, info.actions.len(), effort);
         let mut may_be_unused = checker.may_be_unused.clone();
@@ -72,7 +74,8 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
     let mut results = Results::new(info.clone(), Limits { states, depth, ..limits });
     let mut traces = vec![None; info.rules.len()];
     let effort = variant_effort(usual.usage.most_effort);
-    let variants = variants(info, M::MUTATION_SITES, M::FIELD_NAMES, &usual.changed);
+    let variants =
+        variants(info, (M::MUTATION_SITES, &began.sites()), M::FIELD_NAMES, &usual.changed);
     let all = variants.len();
     for (done, variant) in variants.into_iter().enumerate() {
         progress.show(|| format!("{done} of {all} variants"), "");

@@ -6,7 +6,10 @@ mod mutant;
 mod results;
 mod rules;
 mod variant;
+mod with_bug;
 mod wording;
+
+pub use with_bug::WithBug;
 
 use super::exhaustive::{Checker, Report};
 use crate::model::description::Description;

@@ -6,6 +6,7 @@
 use super::enabled;
 use super::variant::Change;
 use crate::model::description::Description;
+use crate::model::helpers::Scope;
 use crate::model::listing::Listing;
 use crate::model::mutants::{self, Effort, Usage};
 use crate::model::steps::{Step, enabled_actions};
@@ -20,9 +21,19 @@ use crate::state::sharing::unshared;
 use crate::state::value::Value;
 use crate::state::writer::Writer;
 use std::cell::{Cell, RefCell};
+use std::ops::Deref;
 
 #[derive(Clone)]
 pub(crate) struct Mutant<M>(pub M);
+
+impl<M> Deref for Mutant<M> {
+    type Target = M;
+
+    #[inline(always)]
+    fn deref(&self) -> &M {
+        &self.0
+    }
+}
 
 // A state is decoded from its bits alone, so it cannot carry these.
 thread_local! {
@@ -45,7 +56,7 @@ pub(super) fn begin(change: Change, actions: usize, allowed: Effort) {
     CHANGE.set(change);
     DIFFERS.set(matches!(change, Change::Disabled { .. } | Change::Undone { .. }));
     CHANGED.set(vec![None; actions]);
-    mutants::switch_to(if let Change::Site(site) = change { Some(site) } else { None }, allowed);
+    mutants::switch_to(if let Change::Site { id, .. } = change { Some(id) } else { None }, allowed);
 }
 
 pub(super) fn end() -> Observed {
@@ -58,8 +69,16 @@ impl<M: Model> Model for Mutant<M> {
 
     const WRAPS_OUTPUTS: bool = M::WRAPS_OUTPUTS;
 
+    fn output_value(output: &M::Output) -> Value {
+        M::output_value(output)
+    }
+
+    fn arguments(action: &M::Action) -> Vec<Value> {
+        M::arguments(action)
+    }
+
     fn describe() -> Description<Self> {
-        super::rules::for_mutant(M::describe())
+        super::rules::describe()
     }
 
     fn actions(&self) -> Vec<M::Action> {
@@ -107,7 +126,10 @@ impl<M: Model> Model for Mutant<M> {
     fn failed_guard(state: &Self, action: &M::Action) -> Option<usize> {
         let differed = DIFFERS.replace(true);
         mutants::start_step();
-        let failed = M::mutant_guard(&state.0, action);
+        let failed = {
+            let _scope = Scope::variant();
+            M::mutant_guard(&state.0, action)
+        };
         DIFFERS.set(differed || failed.is_some() != M::failed_guard(&state.0, action).is_some());
         failed
     }
@@ -116,7 +138,7 @@ impl<M: Model> Model for Mutant<M> {
         let (change, has_many) = (CHANGE.get(), M::Action::VARIANT_COUNT >= enabled::MIN_ACTIONS);
         let changed_action = match change {
             Change::Nothing => None,
-            Change::Site(site) => M::MUTATION_SITES[site].action,
+            Change::Site { action, .. } => action,
             Change::Disabled { action } | Change::Undone { action, .. } => Some(action),
         };
         if let Some(changed) = changed_action.filter(|_| has_many)
@@ -168,6 +190,7 @@ impl<M: Model> Mutant<M> {
 
 fn apply_copy<M: Model>(state: &mut M, action: &M::Action) -> M::Output {
     mutants::start_step();
+    let _scope = Scope::variant();
     M::mutant_apply(state, action)
 }
 

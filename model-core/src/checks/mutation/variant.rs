@@ -1,15 +1,20 @@
 //! The ways in which a model is broken on purpose.
 
 use crate::model::info::ModelInfo;
-use crate::model::mutants::Site;
+use crate::model::mutants::{Site, SiteId};
 use crate::model::source::Source;
 use crate::state::fields::{FIELD_SLOTS, FieldSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
     /// The copies of the actions, with no switch on.
     Nothing,
-    Site(usize),
+    Site {
+        id: SiteId,
+        /// The only action whose steps pass it, if it is known to be one.
+        action: Option<usize>,
+    },
     Disabled {
         action: usize,
     },
@@ -28,20 +33,14 @@ pub(crate) struct Variant {
     pub source: Source,
 }
 
-/// `changed` has, for each action that is ever taken, the fields that it ever changes.
+/// `helpers` has the sites of each helper method, with the name of its type. `changed` has, for each action that is ever taken, the fields that it ever changes.
 pub(super) fn variants(
     info: &ModelInfo,
-    sites: &[Site],
+    (own, helpers): (&[Site], &[(&str, &[Site])]),
     fields: &[&str],
     changed: &[Option<FieldSet>],
 ) -> Vec<Variant> {
-    let in_code = sites.iter().enumerate().map(|(site, &Site { name, bug, source, .. })| Variant {
-        change: Change::Site(site),
-        name: name.to_owned(),
-        bug,
-        source,
-    });
-    let mut all: Vec<_> = in_code.collect();
+    let mut all = in_code(info, own, helpers);
     for (action, changed) in changed.iter().enumerate() {
         let (label, Some(changed)) = (&info.actions[action].label, changed) else { continue };
         let mut add = |change, text: &str| {
@@ -55,6 +54,33 @@ pub(super) fn variants(
             add(Change::Undone { action, field }, &text);
         }
         add(Change::Disabled { action }, "disabled");
+    }
+    all
+}
+
+/// A line of a part's code is one variant, however many parts are of its type.
+fn in_code(info: &ModelInfo, own: &[Site], helpers: &[(&str, &[Site])]) -> Vec<Variant> {
+    let others =
+        info.parts.iter().map(|part| (part.model, part.sites)).chain(helpers.iter().copied());
+    let others = others.flat_map(|(ty, sites)| sites.iter().map(move |site| (Some(ty), site)));
+    let (mut ids, mut names, mut all) = (BTreeSet::new(), BTreeMap::new(), Vec::new());
+    for (ty, &Site { id, name, bug, source, action }) in
+        own.iter().map(|it| (None, it)).chain(others)
+    {
+        if !ids.insert(id) {
+            continue;
+        }
+        let mut name = match ty {
+            Some(ty) if bug.is_none() => format!("{ty}::{name}"),
+            _ => name.to_owned(),
+        };
+        // Two types may have one name, and two traits a method of one name.
+        let uses = names.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        if *uses > 1 {
+            name += &format!(" (block {uses})");
+        }
+        let change = Change::Site { id, action: action.filter(|_| ty.is_none()) };
+        all.push(Variant { change, name, bug, source });
     }
     all
 }

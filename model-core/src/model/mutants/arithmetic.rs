@@ -4,7 +4,7 @@
 //! before inference has finished. So the user's operator stays, and types are looked at when it
 //! runs. Its right side is held back and replaced by zero, and then applied the other way round.
 
-use super::{BOARD, is_switched};
+use super::{BOARD, SiteId, is_switched};
 use std::any::Any;
 use std::cell::Cell;
 
@@ -13,7 +13,7 @@ thread_local! {
 }
 
 /// The right side of an operator.
-pub fn held_back_at<T>(site: usize, mut operand: T) -> T {
+pub fn held_back_at<T>(site: SiteId, mut operand: T) -> T {
     if is_switched(site) {
         let held = as_number(&mut operand).map(Number::replace_with_zero);
         note_fit(held.is_some());
@@ -23,7 +23,7 @@ pub fn held_back_at<T>(site: usize, mut operand: T) -> T {
 }
 
 /// Adds or subtracts what was held back.
-pub fn shifted_at<T: ?Sized>(site: usize, adds: bool, result: &mut T) -> &mut T {
+pub fn shifted_at<T: ?Sized>(site: SiteId, adds: bool, result: &mut T) -> &mut T {
     if is_switched(site) {
         let both = as_number(result).zip(HELD_BACK.take());
         note_fit(both.is_some_and(|(result, operand)| result.apply(adds, &*operand)));
@@ -35,7 +35,7 @@ pub fn shifted_at<T: ?Sized>(site: usize, adds: bool, result: &mut T) -> &mut T 
 pub struct Unshifted<T>(pub T);
 
 impl<T> Unshifted<T> {
-    pub fn shifted_at(mut self, site: usize, adds: bool) -> T {
+    pub fn shifted_at(mut self, site: SiteId, adds: bool) -> T {
         shifted_at(site, adds, &mut self.0);
         self.0
     }

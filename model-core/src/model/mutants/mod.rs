@@ -10,9 +10,14 @@ pub use arithmetic::{Unshifted, held_back_at, shifted_at};
 use super::source::Source;
 use std::cell::Cell;
 
+/// A hash of a site's block plus its position there, or a hash of a bug's name. So the sites of a
+/// model, its parts and its helpers are apart, and all uses of one bug are one.
+pub type SiteId = u64;
+
 /// A place at which a copy can differ from the user's code.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
+    pub id: SiteId,
     pub name: &'static str,
     /// The name given to `bug!`.
     pub bug: Option<&'static str>,
@@ -42,7 +47,7 @@ pub(crate) struct Usage {
 }
 
 struct Switchboard {
-    site: Cell<Option<usize>>,
+    site: Cell<Option<SiteId>>,
     work: Cell<u64>,
     nested_calls: Cell<u64>,
     allowed: Cell<Effort>,
@@ -64,7 +69,8 @@ thread_local! {
 }
 
 /// From now on, on this thread, `site` alone is on, and a step that takes too much panics.
-pub(crate) fn switch_to(site: Option<usize>, allowed: Effort) {
+pub(crate) fn switch_to(site: Option<SiteId>, allowed: Effort) {
+    super::real_code::forget();
     BOARD.with(|board| {
         board.site.set(site);
         board.work.set(0);
@@ -72,6 +78,34 @@ pub(crate) fn switch_to(site: Option<usize>, allowed: Effort) {
         board.most.set(Effort::NONE);
         board.is_misfit.set(false);
     });
+}
+
+/// Runs `step` with `site` alone on, however much it takes.
+pub(crate) fn with_site<R>(site: SiteId, step: impl FnOnce() -> R) -> R {
+    struct Outer(Option<SiteId>, Effort);
+    impl Drop for Outer {
+        fn drop(&mut self) {
+            BOARD.with(|board| (board.site.set(self.0), board.allowed.set(self.1)));
+        }
+    }
+    let _outer = BOARD.with(|board| {
+        Outer(board.site.replace(Some(site)), board.allowed.replace(Effort::UNLIMITED))
+    });
+    step()
+}
+
+/// The one that is on.
+pub(crate) fn site() -> Option<SiteId> {
+    BOARD.with(|board| board.site.get())
+}
+
+/// FNV-1a of its name.
+pub const fn bug_id(name: &str) -> SiteId {
+    let (mut id, mut bytes) = (0xcbf2_9ce4_8422_2325, name.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        (id, bytes) = ((id ^ *byte as u64).wrapping_mul(0x100_0000_01b3), rest);
+    }
+    id
 }
 
 /// Since [`switch_to`].
@@ -103,7 +137,7 @@ pub fn count_work() {
 }
 
 /// Counts as work, so that an endless search through an iterator is stopped too.
-pub fn is_switched(site: usize) -> bool {
+pub fn is_switched(site: SiteId) -> bool {
     BOARD.with(|board| {
         board.count_work();
         board.site.get() == Some(site)
@@ -115,7 +149,7 @@ pub const fn bug_is_off(_name: &str) -> bool {
     false
 }
 
-pub fn negated_at(site: usize, condition: bool) -> bool {
+pub fn negated_at(site: SiteId, condition: bool) -> bool {
     condition != is_switched(site)
 }
 

@@ -57,6 +57,7 @@ spelt! {
         Eventually = "eventually",
         AlwaysEventually = "always_eventually",
         EventuallyAlways = "eventually_always",
+        AlwaysReachable = "always_reachable",
         Bound = "bound",
         Terminal = "terminal",
         Fairness = "fairness",
@@ -154,6 +155,21 @@ impl Facts {
 
     pub fn add_all(&mut self, key: Key, values: impl IntoIterator<Item = impl ToString>) {
         values.into_iter().for_each(|value| self.add(key, value));
+    }
+
+    /// A run that ended early may not have come to call every block of helpers.
+    fn keep_uncalled_helpers(&mut self, known: &Self) {
+        let name_of = |pair: &String| pair.split(" =").next().map(str::to_owned);
+        let called: Vec<_> = self.all(Key::Helper).iter().map(name_of).collect();
+        let uncalled = known.all(Key::Helper).iter().filter(|it| !called.contains(&name_of(it)));
+        if uncalled.clone().next().is_some() {
+            self.add_all(Key::Helper, uncalled);
+            let own = self.all(Key::Unguarded).to_vec();
+            self.add_all(
+                Key::Unguarded,
+                known.all(Key::Unguarded).iter().filter(|it| !own.contains(it)),
+            );
+        }
     }
 
     pub fn all(&self, key: Key) -> &[String] {
@@ -258,6 +274,9 @@ impl Lock {
             let Some(known) = other.entries.get(name) else { continue };
             facts.0.retain(|key, _| !key.is_measured());
             facts.0.extend(known.0.clone().into_iter().filter(|(key, _)| key.is_measured()));
+            if name.0 == Part::Check {
+                facts.keep_uncalled_helpers(known);
+            }
         }
     }
 }

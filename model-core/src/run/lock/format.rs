@@ -5,7 +5,7 @@ use crate::report::words::{list, shortened};
 use std::fmt;
 
 const MAGIC: &str = "model-lock";
-/// Version 2 adds the words for linearizability, drivers, and what the code decides.
+/// Version 2 adds the words for linearizability, drivers, `always_reachable`, and what the code decides.
 const VERSION: u64 = 2;
 const END: &str = "end";
 
@@ -75,7 +75,8 @@ impl Lock {
     /// The oldest that has its words, so that an upgrade changes no lock.
     fn version(&self) -> u64 {
         let is_new = |((part, _), facts): (&(Part, String), &Facts)| {
-            *part == Part::Driver || facts.one(Key::Marked).or(facts.one(Key::Overlap)).is_some()
+            matches!(part, Part::Driver | Part::AlwaysReachable)
+                || facts.one(Key::Marked).or(facts.one(Key::Overlap)).is_some()
         };
         if KINDS[..5].contains(&self.kind()) && !self.entries.iter().any(is_new) {
             1

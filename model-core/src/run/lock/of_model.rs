@@ -3,7 +3,9 @@
 use super::contents::{Facts, Key, Lock, Part};
 use crate::explore::outcome::Summary;
 use crate::model::Model;
+use crate::model::code::ALL_OF_IT;
 use crate::model::description::{Check, Description};
+use crate::model::helpers::Block;
 use crate::model::info::{ActionInfo, Label, ModelInfo, RuleKind};
 use crate::report::words::shortened;
 use crate::run::files::digest;
@@ -29,7 +31,20 @@ impl Lock {
                 add_abstract_actions(facts, &refinement.abstract_model());
             }
         }
+        let lock = lock.with_helpers(&description.made.blocks());
         lock.with_starts(&mut starts.iter().map(Codec::to_value))
+    }
+
+    /// Which action or rule calls a block is not known, so they are facts about the whole check.
+    fn with_helpers(mut self, blocks: &[&Block]) -> Self {
+        for Block { name: ty, digests, .. } in blocks {
+            let digests = digests.iter().map(|(name, digest)| format!("{ty}::{name} = {digest}"));
+            self = self.with_all(Key::Helper, digests);
+        }
+        self.with_all(
+            Key::Unguarded,
+            BTreeSet::from_iter(blocks.iter().flat_map(|it| it.unguarded)),
+        )
     }
 
     fn of_info(info: &ModelInfo, may_be_unused: &[usize]) -> Self {
@@ -97,6 +112,7 @@ fn part_of(kind: RuleKind) -> Option<Part> {
         RuleKind::Eventually => Part::Eventually,
         RuleKind::AlwaysEventually => Part::AlwaysEventually,
         RuleKind::EventuallyAlways => Part::EventuallyAlways,
+        RuleKind::AlwaysReachable => Part::AlwaysReachable,
         RuleKind::Terminal => Part::Terminal,
         RuleKind::Bound => Part::Bound,
         RuleKind::Fairness(_) => Part::Fairness,
@@ -106,8 +122,8 @@ fn part_of(kind: RuleKind) -> Option<Part> {
 
 fn add_method(facts: &mut Facts, info: &ModelInfo, label: &Label) {
     facts.add(Key::Sentence, label.sentence);
-    let Some(code) = info.code.iter().find(|code| code.name == label.name) else {
-        return facts.add(Key::Unguarded, "all of its code");
+    let Some(code) = info.code_of(label.name) else {
+        return facts.add(Key::Unguarded, ALL_OF_IT);
     };
     facts.add(Key::Code, code.digest);
     facts.add_all(Key::Helper, code.helpers.iter().map(|(name, it)| format!("{name} = {it}")));
@@ -125,9 +141,11 @@ fn markers(action: &ActionInfo) -> impl Iterator<Item = String> {
 fn add_abstract_actions(facts: &mut Facts, info: &ModelInfo) {
     let (mut helpers, mut unguarded) = (BTreeSet::new(), BTreeSet::new());
     for name in info.actions.iter().map(|action| action.label.name) {
-        match info.code.iter().find(|code| code.name == name) {
+        match info.code_of(name) {
             Some(code) => {
-                helpers.extend(code.helpers.iter().copied().chain([(name, code.digest)]));
+                // A hand-written part has no digest.
+                let own = Some((name, code.digest)).filter(|_| !code.digest.is_empty());
+                helpers.extend(code.helpers.iter().copied().chain(own));
                 unguarded.extend(code.unguarded.iter().map(|&name| name.to_owned()));
             }
             None => unguarded.extend([format!("{}::{name}", info.name)]),

@@ -1,7 +1,7 @@
 //! The code that lists, guards and takes actions.
 
 use super::enums::Enums;
-use super::{label, loops};
+use super::{label, loops, parts};
 use crate::model::ast::{Action, Model, Parameter};
 use crate::model::{receiver, writes};
 use crate::tokens::{as_codec, local, option, source};
@@ -58,14 +58,7 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
         loops::for_each(model, method, Some(&steered), &may_break, quote!(#sink(#value)?;));
 
     let written = match writes::fields_named(action, &model.item) {
-        Some(fields) => {
-            let fields = fields.iter();
-            quote!(const {
-                use #private::WithoutDerefMut as _;
-                #private::fields_named(<Self as #private::Codec>::FIELD_NAMES, &[#(#fields),*])
-                    | <#private::ThroughDerefMut<Self>>::FIELDS
-            })
-        }
+        Some(fields) => written(&private, &Vec::from_iter(fields)),
         None => quote!(#private::ALL_FIELDS),
     };
     let call = enums.output_of(action, &quote!(Self::#name(__S::scratch(#sink), #(#copies),*)));
@@ -101,12 +94,22 @@ pub fn helpers(model: &Model, enums: &Enums<'_>, action: &Action) -> Option<Toke
     })
 }
 
+/// The `FieldSet` that code may change through these names after `self.`.
+pub fn written(private: &TokenStream, fields: &[String]) -> TokenStream {
+    quote!(const {
+        use #private::WithoutDerefMut as _;
+        #private::fields_named(<Self as #private::Codec>::FIELD_NAMES, &[#(#fields),*])
+            | <#private::ThroughDerefMut<Self>>::FIELDS
+    })
+}
+
 pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
     let [state, taken, kind, listing, sink] =
         ["state", "action", "kind", "listing", "sink"].map(local);
     let (mut applies, mut guards, mut offers, mut takes) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut takes_of = Vec::new();
     for (position, action) in
         model.actions.iter().enumerate().filter(|(_, action)| action.is_callable)
     {
@@ -117,14 +120,25 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
         guards.push(enums.arm(action, |all| quote!(Self::#guard(#state, #all))));
         offers.push(quote!(#position => Self::#offer(#state, #listing, #sink)));
         takes.push(quote!(__S::enter_action(#sink, #position); Self::#take(#state, #sink);));
+        takes_of.push(quote!(#position => Self::#take(#state, #sink)));
     }
+    let parts = parts::all(model, enums);
+    for part in &parts {
+        applies.push(part.apply_arm(&quote!(self), "apply"));
+        guards.push(part.guard_arm(&state, "failed_guard"));
+        offers.push(part.kind_arm(&kind, "offer", &quote!(#state), &quote!(#listing, #sink)));
+        takes.push(part.take_all(&state, &sink));
+        takes_of.push(part.kind_arm(&kind, "take", &quote!(#state), &quote!(#sink)));
+    }
+    let (inners, through_parts) =
+        (model.parts.iter().map(|it| &it.method.output), parts::values(model, &parts));
     let encode_call = encode_call(model, enums);
-    let leaves_choices =
-        encode_call.is_some() || model.actions.iter().any(|it| it.options.is_internal);
+    let leaves_choices = model.variants().any(|it| it.options.is_internal || has_pick(it));
     quote! {
-        const LEAVES_CHOICES: bool = #leaves_choices;
+        const LEAVES_CHOICES: bool = #leaves_choices #(|| <#inners as #krate::Model>::LEAVES_CHOICES)*;
 
         #encode_call
+        #through_parts
 
         fn actions(&self) -> ::std::vec::Vec<<Self as #krate::Model>::Action> {
             #private::enabled_actions(self)
@@ -151,21 +165,30 @@ pub fn trait_methods(model: &Model, enums: &Enums<'_>) -> TokenStream {
         fn take_steps<__S: #private::StepSink<Self>>(#state: &Self, #sink: &mut __S) {
             #(#takes)*
         }
+
+        #[inline(always)]
+        fn take_steps_of<__S: #private::StepSink<Self>>(#state: &Self, #kind: usize, #sink: &mut __S) {
+            match #kind { #(#takes_of,)* _ => {} }
+        }
     }
+}
+
+fn has_pick(action: &Action) -> bool {
+    action.is_callable && action.method.parameters.iter().any(|it| it.is_picked)
 }
 
 /// `None` where a call is the whole action.
 fn encode_call(model: &Model, enums: &Enums<'_>) -> Option<TokenStream> {
     let (krate, private) = (&model.krate, model.private());
     let [taken, out] = ["action", "out"].map(local);
-    let has_pick =
-        |it: &Action| it.is_callable && it.method.parameters.iter().any(|it| it.is_picked);
     let arms = model.actions.iter().filter(|action| has_pick(action)).map(|action| {
         let types = action.method.parameters.iter().filter(|it| !it.is_picked);
         let codecs: Vec<_> = types.map(|parameter| as_codec(&parameter.ty, krate)).collect();
         enums.call_arm(action, |given| quote!({ #(#codecs::encode(&#given, #out);)* }))
     });
-    model.actions.iter().any(has_pick).then(|| quote! {
+    let parts = parts::all(model, enums);
+    let arms: Vec<_> = arms.chain(parts.iter().map(|part| part.encode_arm(&out))).collect();
+    (!arms.is_empty()).then(|| quote! {
         fn encode_call<__W: #private::Writer>(#taken: &<Self as #krate::Model>::Action, #out: &mut __W) {
             match *#taken { #(#arms,)* _ => #private::Codec::encode(#taken, #out) }
         }

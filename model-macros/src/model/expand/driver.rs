@@ -11,7 +11,7 @@ use syn::parse_quote;
 pub fn definitions(model: &Model, enums: &Enums<'_>, model_name: &Ident) -> TokenStream {
     let (krate, private, self_ty) = (&model.krate, model.private(), &model.item.self_ty);
     let (clashes, mut actions): (Vec<_>, Vec<_>) =
-        model.actions.iter().partition(|action| action.method.name_text() == "observe");
+        model.variants().partition(|action| action.method.name_text() == "observe");
     actions.retain(|action| !action.options.is_internal);
     let name = format_ident!("{model_name}Driver");
     let errors = clashes.iter().map(|action| {
@@ -22,7 +22,7 @@ pub fn definitions(model: &Model, enums: &Enums<'_>, model_name: &Ident) -> Toke
         syn::Error::new_spanned(&action.method.name, message).to_compile_error()
     });
 
-    let generics = generics_used(&model.item.generics, &[self_ty]);
+    let generics = generics_used(&model.generics(), &[self_ty]);
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let doc = format!("Takes the actions of `{model_name}` in real code, for `conform`.");
     let methods: Vec<_> = actions.iter().map(|action| signature(action)).collect();

@@ -1,12 +1,13 @@
 //! The action and output enums.
 
-use super::loops;
+use super::{loops, parts};
 use crate::derive::bounds;
 use crate::model::ast::{Action, Model};
+use crate::syntax::parameter_name;
 use crate::tokens::mentions;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Generics, Type};
+use syn::{Generics, Type};
 
 pub struct Enums<'a> {
     model: &'a Model,
@@ -30,11 +31,10 @@ impl ToTokens for Enum {
 
 impl<'a> Enums<'a> {
     pub fn new(model: &'a Model, model_name: &'a Ident) -> Self {
-        let methods = || model.actions.iter().map(|action| &action.method);
+        let methods = || model.variants().map(|action| &action.method);
         let parameters: Vec<_> = methods().flat_map(|method| method.parameter_types()).collect();
         let outputs: Vec<_> = methods().map(|method| &method.output).collect();
-        let named =
-            |name, types| Enum { name, generics: generics_used(&model.item.generics, types) };
+        let named = |name, types| Enum { name, generics: generics_used(&model.generics(), types) };
         let action = named(format_ident!("{model_name}Action"), &parameters);
         let output = named(format_ident!("{model_name}Output"), &outputs);
         Self { model, model_name, action, output }
@@ -43,20 +43,28 @@ impl<'a> Enums<'a> {
     pub fn definitions(&self) -> TokenStream {
         let Self { model, model_name, action, output } = self;
         let (krate, private) = (&model.krate, model.private());
+        let parts = parts::all(model, self);
+        let counts = parts.iter().map(parts::Expander::count);
+        let nested = (!parts.is_empty()).then(|| quote!(#[state(__nested = [#(#counts),*])]));
         let attributes = quote! {
             #[derive(#krate::State, #private::CloneByState, #private::DebugByState, #private::PartialEqByState)]
             #[state(crate = #krate)]
+            #nested
             #[allow(dead_code, private_interfaces, private_bounds, unreachable_pub, clippy::all, clippy::pedantic)]
         };
         let action_doc = format!("An action of `{model_name}`, with its arguments.");
         let output_doc = format!("What an action of `{model_name}` returned.");
-        let action_variants = model.actions.iter().map(action_variant);
-        let output_variants = model.actions.iter().map(|Action { method, variant, .. }| {
+        let action_variants = model.variants().map(action_variant);
+        let output_variants = model.variants().map(|Action { method, variant, .. }| {
             let doc = format!("Returned by `{}`.", method.name_text());
             let value = method.returned().map(|ty| quote!((#ty)));
             quote!(#[doc = #doc] #variant #value)
         });
         let names = model.actions.iter().map(|action| action.method.name_text());
+        let display = match parts[..] {
+            [] => quote!(#private::display_action(&[#(#names),*], self, __f)),
+            _ => parts::display(model, self, &quote!(__f)),
+        };
         let (action_name, output_name) = (&action.name, &output.name);
         let (action_parameters, _, action_bounds) = action.generics.split_for_impl();
         let (output_parameters, _, output_bounds) = output.generics.split_for_impl();
@@ -75,7 +83,7 @@ impl<'a> Enums<'a> {
             #[automatically_derived]
             impl #action_parameters ::core::fmt::Display for #action #display_bounds {
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    #private::display_action(&[#(#names),*], self, __f)
+                    #display
                 }
             }
         }
@@ -121,12 +129,18 @@ impl<'a> Enums<'a> {
         quote!(#name::#variant { #parameter: #variable, .. })
     }
 
+    /// The action's variant of the output enum, around `value`.
+    pub fn output_with(&self, action: &Action, value: impl ToTokens) -> TokenStream {
+        let (name, variant) = (&self.output.name, &action.variant);
+        quote!(#name::#variant(#value))
+    }
+
     /// The output of `call`, a call of the action.
     pub fn output_of(&self, action: &Action, call: &TokenStream) -> TokenStream {
         let (name, variant) = (&self.output.name, &action.variant);
         match action.method.returned() {
             None => quote!({ #call; #name::#variant }),
-            Some(_) => quote!(#name::#variant(#call)),
+            Some(_) => self.output_with(action, call),
         }
     }
 }
@@ -141,19 +155,15 @@ fn action_variant(Action { method, variant, .. }: &Action) -> TokenStream {
 
 /// The generics that `types` use, with the bounds that need no others.
 pub fn generics_used(all: &Generics, types: &[&Type]) -> Generics {
-    let name_of = |parameter: &GenericParam| match parameter {
-        GenericParam::Type(parameter) => parameter.ident.clone(),
-        GenericParam::Const(parameter) => parameter.ident.clone(),
-        GenericParam::Lifetime(parameter) => parameter.lifetime.ident.clone(),
-    };
     let types = quote!(#(#types)*);
     let (used, unused): (Vec<_>, Vec<_>) = all
         .params
         .iter()
         .cloned()
-        .partition(|parameter| mentions(&types, &|name| *name == name_of(parameter)));
-    let is_unknown =
-        |name: &Ident| name == "Self" || unused.iter().any(|unused| name_of(unused) == *name);
+        .partition(|parameter| mentions(&types, &|name| *name == parameter_name(parameter)));
+    let is_unknown = |name: &Ident| {
+        name == "Self" || unused.iter().any(|unused| parameter_name(unused) == *name)
+    };
     let mut generics = Generics { params: used.into_iter().collect(), ..Generics::default() };
     for parameter in generics.type_params_mut() {
         let bounds = std::mem::take(&mut parameter.bounds).into_iter();

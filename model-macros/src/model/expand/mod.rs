@@ -6,12 +6,13 @@ mod driver;
 mod enums;
 mod guard;
 mod loops;
-mod mutants;
+pub(super) mod mutants;
+mod parts;
 mod rules;
 
 use super::ast::{Method, Model};
 use crate::derive::bounds;
-use crate::tokens::source;
+use crate::tokens::{local, source};
 use enums::Enums;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
@@ -27,6 +28,11 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
         (enums.definitions(), &enums.action, &enums.output);
     let action_helpers = model.actions.iter().map(|action| actions::helpers(model, &enums, action));
     let rule_helpers = model.rules.iter().map(|rule| rules::helpers(model, rule));
+    let parts = parts::all(model, &enums);
+    let part_helpers = parts.iter().map(parts::Expander::helpers);
+    let part_impls = parts.iter().map(parts::Expander::has_part);
+    let (description, wraps_outputs) = (local("description"), parts::wraps_outputs(&parts));
+    let joins = parts.iter().map(|part| part.join(&description));
     let stepping = actions::trait_methods(model, &enums);
     let mutants::Mutants { copies, trait_items } = mutants::expand(model, &enums);
     let action_infos = model.actions.iter().map(|action| actions::info(model, action));
@@ -58,7 +64,10 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
         impl #parameters #self_ty #bounds {
             #(#action_helpers)*
             #(#rule_helpers)*
+            #(#part_helpers)*
         }
+
+        #(#part_impls)*
 
         #copies
 
@@ -68,15 +77,17 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
             type Action = #action_type;
             type Output = #output_type;
 
-            const WRAPS_OUTPUTS: bool = true;
+            const WRAPS_OUTPUTS: bool = #wraps_outputs;
 
             fn describe() -> #krate::Description<Self> {
-                #private::with_code(#private::assemble(
+                let #description = #private::with_code(#private::assemble(
                     #name,
                     ::std::vec![#(#action_infos),*],
                     ::std::vec![#(#rule_entries),*],
                     |__a, __b| __a + __b,
-                ), #code)
+                ), #code);
+                #(let #description = #joins;)*
+                #description
             }
 
             #stepping
@@ -88,12 +99,12 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
 /// The block's generics, with what it takes for the type to be a model.
 fn model_generics(model: &Model) -> syn::Generics {
     let Model { krate, item, .. } = model;
-    let methods = model.actions.iter().map(|action| &action.method);
+    let methods = model.variants().map(|action| &action.method);
     let rule_types = model.rules.iter().flat_map(|rule| rule.method.parameter_types());
     let types =
         methods.flat_map(|method| method.parameter_types().into_iter().chain([&method.output]));
     let mut generics =
-        bounds::require(&item.generics, types.chain(rule_types), &quote!(#krate::State));
+        bounds::require(&model.generics(), types.chain(rule_types), &quote!(#krate::State));
     // `for<'a>` defers the check of this bound, so a struct without `#[model]` gives one error.
     let self_ty = &item.self_ty;
     bounds::add(&mut generics, quote!(for<'__a> #self_ty: #krate::State));

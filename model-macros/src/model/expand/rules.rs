@@ -23,10 +23,13 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
         Kind::Invariant | Kind::Reachable | Kind::Terminal | Kind::Bound => {
             quote!(State(#boxed(Self::#helper)))
         }
-        Kind::Eventually | Kind::AlwaysEventually | Kind::EventuallyAlways => {
+        Kind::Eventually
+        | Kind::AlwaysEventually
+        | Kind::EventuallyAlways
+        | Kind::AlwaysReachable => {
             quote!(Liveness(#boxed(Self::#helper)))
         }
-        Kind::View => quote!(View(Self::#helper)),
+        Kind::View => quote!(View(#boxed(Self::#helper))),
         Kind::Step => {
             let context = context(&[&next, &action, &output]);
             let call = quote!(Self::#helper(#state, #(#context,)* #probe));
@@ -46,7 +49,7 @@ pub fn entry(model: &Model, rule: &Rule) -> TokenStream {
             });
             quote!(Fairness(#boxed(|#state, #action, #probe| #call)))
         }
-        Kind::Action => unreachable!("an action is not a rule"),
+        Kind::Action | Kind::Part => unreachable!("it is no rule"),
     };
     let kind = format_ident!("{}", format!("{:?}", rule.kind));
     let strength = rule.options.strength.as_ref().map(|it| quote!((#private::Fairness::#it)));
@@ -74,9 +77,10 @@ pub fn helpers(model: &Model, rule: &Rule) -> TokenStream {
     let (this, name, helper) = (method.self_token, &method.name, method.helper("check"));
     match rule.kind {
         Kind::Fairness => quote!(),
-        Kind::Eventually | Kind::AlwaysEventually | Kind::EventuallyAlways => {
-            instances(model, rule)
-        }
+        Kind::Eventually
+        | Kind::AlwaysEventually
+        | Kind::EventuallyAlways
+        | Kind::AlwaysReachable => instances(model, rule),
         Kind::View => {
             let label = quote_spanned!(method.output.span()=> (&#private::ViewLabel(Self::#name(#this))).text());
             quote! {

@@ -11,6 +11,7 @@ mod hints;
 mod lasso;
 mod marks;
 mod moves;
+mod reachability;
 mod region;
 pub(crate) mod wording;
 
@@ -20,6 +21,7 @@ use crate::explore::outcome::{Cause, Flaw, Outcome, PanicSite, Status, Subject, 
 use crate::explore::plan::Plan;
 use crate::explore::space::Space;
 use crate::model::Model;
+use crate::model::info::RuleKind;
 use crate::model::trace::Trace;
 use graph::{FairGraph, Undecided};
 use lasso::Lasso;
@@ -78,6 +80,9 @@ fn decide<M: Model>(
     outcome: &mut Outcome<M>,
 ) -> Result<(), Undecided> {
     let kind = plan.description.info.rules[rule].kind;
+    if kind == RuleKind::AlwaysReachable {
+        return reachability::decide(plan, graph, rule, outcome);
+    }
     let (instances, roots) = marks::instances(plan.description, rule, graph)?;
     let mut shortest: Option<(usize, Lasso)> = None;
     let mut had_premise = false;
@@ -119,10 +124,7 @@ fn take_again<M: Model>(
     lasso: &Lasso,
     subject: Subject,
 ) -> Result<Trace<M>, Undecided> {
-    let mut trace = moves.space.trace_to(plan, lasso.stem[0], subject)?;
-    for &state in &lasso.stem[1..] {
-        moves.space.extend(plan, &mut trace, state, subject, |_, _| true)?;
-    }
+    let mut trace = take_path(plan, moves.space, &lasso.stem, subject)?;
     trace.loop_start = Some(trace.len());
     for edge in &lasso.cycle {
         let fairness = &mut moves.fairness;
@@ -130,6 +132,19 @@ fn take_again<M: Model>(
             fairness.label(state, action).is_ok_and(|label| label == edge.label)
         };
         moves.space.extend(plan, &mut trace, edge.to, subject, counts_alike)?;
+    }
+    Ok(trace)
+}
+
+fn take_path<M: Model>(
+    plan: &Plan<'_, M>,
+    space: &mut Space,
+    path: &[u32],
+    subject: Subject,
+) -> Result<Trace<M>, Undecided> {
+    let mut trace = space.trace_to(plan, path[0], subject)?;
+    for &state in &path[1..] {
+        space.extend(plan, &mut trace, state, subject, |_, _| true)?;
     }
     Ok(trace)
 }

@@ -82,14 +82,14 @@ impl Reach {
         }
     }
 
-    fn depth_of(&self, graph: &AnyGraph<'_>, state: u32) -> u32 {
+    pub fn depth_of(&self, graph: &AnyGraph<'_>, state: u32) -> u32 {
         match self {
             Self::All => graph.moves.space().depth_of(state),
             Self::Only(bfs) => bfs.distance[state as usize],
         }
     }
 
-    fn path_to(&self, graph: &AnyGraph<'_>, state: u32) -> Vec<u32> {
+    pub fn path_to(&self, graph: &AnyGraph<'_>, state: u32) -> Vec<u32> {
         match self {
             Self::All => graph.moves.space().path_to(state),
             Self::Only(bfs) => bfs.path_to(state),

@@ -28,6 +28,7 @@ pub(super) fn doubtful<M: Model>(
         let is_sure = match plan.description.info.rules[rule].label.parameters {
             [] => has_real_witness(plan, orbits, rule, &mut budget)?,
             _ if ids.is_empty() => true,
+            _ if orbits.probes[rule].depths_with_ids.len() > 1 => false,
             _ => ids.iter().all(is_used) && are_closed(plan.starts, &highest, &mut budget)?,
         };
         doubtful.extend((!is_sure).then_some(rule));

@@ -54,6 +54,19 @@ pub fn of_block(item: &ItemImpl) -> (String, String) {
     (name, Member { texts, ..Member::default() }.digest())
 }
 
+/// The name of a block's type, the name and digest of each member, and what they name outside it.
+pub fn of_helpers(item: &ItemImpl) -> (String, Vec<(String, String)>, Vec<String>) {
+    let (members, ty) = (members(item), &item.self_ty);
+    let name = names::type_name(ty).unwrap_or_else(|| canonical::text(ty.to_token_stream()));
+    let outside = members.values().flat_map(|member| &member.names.outside);
+    let outside = BTreeSet::from_iter(outside.map(|it| match it.strip_prefix("Self::") {
+        Some(member) => format!("{name}::{member}"),
+        None => it.clone(),
+    }));
+    let digests = members.iter().map(|(name, member)| (name.clone(), member.digest()));
+    (name, digests.collect(), Vec::from_iter(outside))
+}
+
 /// A method or a constant of the block.
 #[derive(Default)]
 struct Member {

@@ -9,9 +9,10 @@ mod shapes;
 mod sites;
 
 pub(super) use shapes::local_types;
+pub use sites::Sites;
 
 use super::enums::Enums;
-use super::{allow_lints, guard, model_generics};
+use super::{allow_lints, guard, model_generics, parts};
 use crate::attributes::allow_mutation;
 use crate::guards::{Guarded, Line};
 use crate::model::ast::{Action, Model};
@@ -21,7 +22,6 @@ use crate::tokens::{local, mentions};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use rewrite::Rewriter;
-use sites::Sites;
 use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, ImplItemFn, Meta, Stmt, parse_quote};
@@ -36,14 +36,14 @@ pub struct Mutants {
 pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
     let methods: Vec<_> =
         methods(&model.item.items).filter(|method| can_copy(model, method)).collect();
-    let mut sites = Sites::default();
+    let mut sites = Sites::of(&model.item);
     let mut wanted: Vec<_> =
         methods.iter().copied().filter(|method| action_of(model, method).is_some()).collect();
     let (mut copies, mut sites_of, mut callees) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(&method) = wanted.get(copies.len()) {
-        let first_site = sites.len();
-        let mut rewriter = Rewriter::new(model, method, &methods, &mut sites);
-        copies.push(match action_of(model, method) {
+        let (first_site, action) = (sites.len(), action_of(model, method));
+        let mut rewriter = Rewriter::new(&model.private(), method, action, &methods, &mut sites);
+        copies.push(match action {
             Some(action) => copy_action(model, action, method, &mut rewriter),
             None => {
                 let mut block = method.block.clone();
@@ -76,11 +76,18 @@ pub fn expand(model: &Model, enums: &Enums<'_>) -> Mutants {
         #in_copies
         impl #parameters #self_ty #bounds { #(#copies)* }
     };
-    Mutants { copies, trait_items: trait_items(model, enums, &methods, &sites) }
+    Mutants { copies, trait_items: trait_items(model, enums, &methods, &mut sites) }
+}
+
+/// A helper's body with its switches. What it calls decides for itself whether a copy runs.
+pub fn switched_body(private: &TokenStream, method: &ImplItemFn, sites: &mut Sites) -> syn::Block {
+    let mut block = method.block.clone();
+    Rewriter::new(private, method, None, &[], sites).visit_block_mut(&mut block);
+    block
 }
 
 /// For a copy of a whole body.
-pub(super) fn allow_in_copies() -> TokenStream {
+pub fn allow_in_copies() -> TokenStream {
     quote! {
         #[allow(
             warnings, unused_comparisons, unfulfilled_lint_expectations, static_mut_refs,
@@ -178,7 +185,7 @@ fn trait_items(
     model: &Model,
     enums: &Enums<'_>,
     copied: &[&ImplItemFn],
-    sites: &Sites,
+    sites: &mut Sites,
 ) -> TokenStream {
     let (krate, private) = (&model.krate, model.private());
     let [state, taken] = ["state", "action"].map(local);
@@ -193,7 +200,11 @@ fn trait_items(
         applies.push(enums.arm(action, apply));
         guards.push(enums.arm(action, |all| quote!(Self::#guard(#state, #all))));
     }
-    let sites = sites.expand(&private);
+    for part in parts::all(model, enums) {
+        applies.push(part.apply_arm(&quote!(#state), "mutant_apply"));
+        guards.push(part.guard_arm(&state, "mutant_guard"));
+    }
+    let sites = sites.take_table(&private);
     let (action_type, output_type) = (&enums.action, &enums.output);
     quote! {
         const MUTATION_SITES: &'static [#private::mutants::Site] = #sites;

@@ -7,7 +7,7 @@ use super::printer::{print, print_tokens};
 use super::shapes::{self, Access};
 use super::sites::Sites;
 use crate::guards::Guard;
-use crate::model::ast::Model;
+use crate::model::ast::Action;
 use crate::syntax::{ends_with, impl_header};
 use crate::tokens::{is_punct, local, mentions, with_stream};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -36,13 +36,12 @@ pub struct Rewriter<'a, 's> {
 
 impl<'a, 's> Rewriter<'a, 's> {
     pub fn new(
-        model: &Model,
+        private: &TokenStream,
         method: &ImplItemFn,
+        action: Option<&Action>,
         copyable: &'s [&'a ImplItemFn],
         sites: &'s mut Sites,
     ) -> Self {
-        let private = model.private();
-        let action = super::action_of(model, method);
         let prefix = action.into_iter().flat_map(|it| it.body.statements_of_prefix());
         Self {
             runtime: quote!(#private::mutants),
@@ -78,7 +77,7 @@ impl<'a, 's> Rewriter<'a, 's> {
         guard.expression = Expr::Verbatim(quote!(#runtime::is_switched(#site) || #is_met));
     }
 
-    fn site(&mut self, text: &str, span: Span) -> usize {
+    fn site(&mut self, text: &str, span: Span) -> u64 {
         self.sites.add(format!("{}: {text}", self.method), span)
     }
 
@@ -171,8 +170,8 @@ impl<'a, 's> Rewriter<'a, 's> {
     /// What goes in the brackets of a `bug!` that can be switched on.
     fn switched_bug(&mut self, arguments: TokenStream) -> Option<TokenStream> {
         let name: LitStr = syn::parse2(arguments).ok()?;
-        let site = self.sites.add_bug(name.value(), name.span());
-        Some(quote!(@site #site))
+        self.sites.add_bug(name.value(), name.span());
+        Some(quote!(@site #name))
     }
 
     /// What a macro does with its tokens is unknown, so only `bug!`s and calls change in them.
@@ -216,7 +215,7 @@ fn placed_at(tokens: TokenStream, span: Span) -> TokenStream {
 
 /// `function(site, value)` with the span of `value`, so that a mistake in its type is the same
 /// error as in the user's own method, which the compiler shows once.
-fn call_in_place_of(value: &Expr, function: TokenStream, site: usize) -> TokenStream {
+fn call_in_place_of(value: &Expr, function: TokenStream, site: u64) -> TokenStream {
     let mut spans = quote!(#value).into_iter().map(|token| token.span());
     let first = spans.next().unwrap_or_else(Span::call_site);
     let function = placed_at(function, first);

@@ -1,56 +1,80 @@
-//! The places at which a copy can be switched, each with its number and its name.
+//! The places at which a copy can be switched, each with its id and its name.
 
 use crate::tokens::{option, source};
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use std::ops::Range;
+use syn::ItemImpl;
 
-#[derive(Default)]
-pub struct Sites(Vec<Site>);
+pub struct Sites {
+    all: Vec<Site>,
+    next_id: u64,
+}
 
 struct Site {
+    origin: Origin,
     /// Without the `(#2)` that is added where two sites have the same text.
     text: String,
-    bug: Option<String>,
     span: Span,
     /// The position of the only action whose steps pass it.
     action: Option<usize>,
 }
 
+#[derive(PartialEq)]
+enum Origin {
+    Code { id: u64 },
+    Bug { name: String },
+}
+
 impl Sites {
-    pub fn add(&mut self, text: String, span: Span) -> usize {
-        self.0.push(Site { text, bug: None, span, action: None });
-        self.0.len() - 1
+    /// Their ids are those of no other block.
+    pub fn of(block: &ItemImpl) -> Self {
+        let digest = hmac_sha256::Hash::hash(block.to_token_stream().to_string().as_bytes());
+        let next_id = digest[..8].iter().fold(0, |id, &byte| id << 8 | u64::from(byte));
+        Self { all: Vec::new(), next_id }
     }
 
-    /// All uses of one name are one bug.
-    pub fn add_bug(&mut self, name: String, span: Span) -> usize {
-        self.0.iter().position(|site| site.bug.as_ref() == Some(&name)).unwrap_or_else(|| {
-            let text = format!("bug!(\"{}\")", super::printer::escaped(&name));
-            self.0.push(Site { text, bug: Some(name), span, action: None });
-            self.0.len() - 1
-        })
+    pub fn add(&mut self, text: String, span: Span) -> u64 {
+        self.next_id = self.next_id.wrapping_add(1);
+        self.all.push(Site { origin: Origin::Code { id: self.next_id }, text, span, action: None });
+        self.next_id
+    }
+
+    /// All uses of one name are one bug, in whichever block they are.
+    pub fn add_bug(&mut self, name: String, span: Span) {
+        let text = format!("bug!(\"{}\")", super::printer::escaped(&name));
+        let origin = Origin::Bug { name };
+        if self.all.iter().all(|site| site.origin != origin) {
+            self.all.push(Site { origin, text, span, action: None });
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 
     /// Notes that only `action` passes these sites. A bug's name may be used anywhere.
     pub fn confine(&mut self, sites: Range<usize>, action: usize) {
-        let sites = self.0[sites].iter_mut().filter(|site| site.bug.is_none());
+        let sites =
+            self.all[sites].iter_mut().filter(|site| matches!(site.origin, Origin::Code { .. }));
         sites.for_each(|site| site.action = Some(action));
     }
 
-    pub fn expand(&self, private: &TokenStream) -> TokenStream {
-        let sites = self.0.iter().enumerate().map(|(position, Site { text, bug, span, action })| {
-            let name = match self.0[..position].iter().filter(|site| site.text == *text).count() {
+    /// A slice of those that were added since the last.
+    pub fn take_table(&mut self, private: &TokenStream) -> TokenStream {
+        let all = std::mem::take(&mut self.all);
+        let sites = all.iter().enumerate().map(|(position, Site { origin, text, span, action })| {
+            let name = match all[..position].iter().filter(|site| site.text == *text).count() {
                 0 => text.clone(),
                 earlier => format!("{text} (#{})", earlier + 1),
             };
-            let (bug, source) = (option(bug.as_ref()), source(private, *span));
+            let (id, bug) = match origin {
+                Origin::Code { id } => (quote!(#id), None),
+                Origin::Bug { name } => (quote!(#private::mutants::bug_id(#name)), Some(name)),
+            };
+            let (bug, source) = (option(bug), source(private, *span));
             let action = option(action.as_ref());
-            quote!(#private::mutants::Site { name: #name, bug: #bug, source: #source, action: #action })
+            quote!(#private::mutants::Site { id: #id, name: #name, bug: #bug, source: #source, action: #action })
         });
         quote!(&[#(#sites),*])
     }
