@@ -7,6 +7,7 @@ use crate::model::description::Description;
 use crate::model::info::{Fairness, ModelInfo};
 use crate::model::interrupt::Interrupted;
 use crate::model::panics::Panic;
+use crate::model::real_code::Complaint;
 use crate::model::refinement::Mismatch;
 use crate::model::trace::Trace;
 use crate::model::{Model, Verdict};
@@ -379,6 +380,8 @@ pub(crate) enum Flaw {
         field: &'static str,
     },
     Aliasing(Aliasing),
+    RealCode(Complaint),
+    SymmetryOfRealCode,
     /// The search's shortcut got these fields of the step's result wrong.
     MissedWrite {
         call: Call,
@@ -401,6 +404,7 @@ impl Flaw {
         !matches!(
             self,
             Self::NoInitialState { .. }
+                | Self::RealCode(Complaint { voids_traces: false, .. })
                 | Self::NothingChanges
                 | Self::NeverEnabled(_)
                 | Self::EmptyDomain(_)

@@ -84,6 +84,15 @@ pub(crate) fn flaw_problem(info: &ModelInfo, flaw: &Flaw) -> Problem {
                 "Give its type a `Clone` that copies the contents, or keep plain data in the state.",
             ])
         }
+        Flaw::RealCode(it) => {
+            Problem::invalid(&it.headline).at(it.source.to_string()).lines(&it.lines)
+        }
+        Flaw::SymmetryOfRealCode => {
+            Problem::invalid("`symmetry()` cannot be used on a state that holds real code").lines([
+                "A `Process` or a `Replayed` may keep an id where no renaming can reach it.",
+                "Take `symmetry()` off. The symmetric ids can stay.",
+            ])
+        }
         Flaw::MissedWrite { call, fields } => {
             let fields = list(fields.iter().take(8).map(|field| format!("`{field}`")));
             of_call(call, &format!("is taken wrongly: the search misses its change to {fields}")).lines([

@@ -16,6 +16,8 @@ pub(crate) struct Shape {
     /// An `Rc` or an `Arc`, outside opaque values.
     pub has_counted_pointer: bool,
     pub has_opaque: bool,
+    /// A `Process` or a `Replayed`.
+    pub has_real_code: bool,
 }
 
 impl Shape {
@@ -117,6 +119,10 @@ impl Survey {
     pub(crate) fn part<T: Codec>(&mut self) {
         self.shape.largest = self.shape.largest.max(size_of::<T>());
         T::survey(self);
+    }
+
+    pub(crate) fn real_code(&mut self) {
+        self.shape.has_real_code = true;
     }
 
     pub(super) fn opaque<T: OpaqueValue>(&mut self, name: &'static str) {

@@ -17,6 +17,7 @@ use crate::model::Model;
 use crate::report::problem::Problem;
 use crate::run::lock::contents::{Key, Lock};
 use crate::state::canonical::canonical_code;
+use crate::state::shape::Shape;
 use asymmetry::Sample;
 
 const SETTING: &str = "symmetry: states that differ only by their symmetric ids count as one";
@@ -30,6 +31,11 @@ pub(super) struct Symmetry;
 
 impl<M: Model> Strategy<M> for Symmetry {
     fn check(&self, plan: &Plan<'_, M>, _: u64) -> Report<M> {
+        if Shape::of::<M>().has_real_code {
+            let mut outcome = Outcome::new(plan.description);
+            outcome.summary.add_flaw(Flaw::SymmetryOfRealCode);
+            return Report::new(plan, outcome, Method::SEARCH);
+        }
         let mut method = Method { setting: Some(SETTING.to_owned()), ..Method::SEARCH };
         let reduced = Plan { symmetry: Some(canonical_code), ..*plan };
         let (mut outcome, orbits) = search(&reduced);
