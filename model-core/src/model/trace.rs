@@ -108,6 +108,8 @@ pub(crate) trait AnyTrace {
     /// `None` if the action returns nothing, or panicked.
     fn returned(&self, step: usize) -> Option<Value>;
     fn repeats_from(&self) -> Option<usize>;
+    /// The path of each process that waits at the end, and what for.
+    fn waiting_processes(&self) -> Vec<(String, Value)>;
 }
 
 pub(crate) fn erased<M: Model>(traces: &[Trace<M>]) -> Vec<&dyn AnyTrace> {
@@ -138,6 +140,10 @@ impl<M: Model> AnyTrace for Trace<M> {
 
     fn repeats_from(&self) -> Option<usize> {
         self.loop_start
+    }
+
+    fn waiting_processes(&self) -> Vec<(String, Value)> {
+        super::real_code::waiting_processes(self.last_state())
     }
 }
 

@@ -49,7 +49,25 @@ impl Record {
     }
 }
 
+/// No identifier, so that no type of the user's is taken for it.
+const LABEL: &str = "process::Step";
+
 impl Value {
+    /// Text that a sentence shows without its quotes.
+    pub(crate) fn label(text: &str) -> Self {
+        Self::Struct(Record::holding(LABEL, Self::Text(text.to_owned())))
+    }
+
+    pub(crate) fn as_label(&self) -> Option<&str> {
+        match self {
+            Self::Struct(Record { name: LABEL, fields }) => match &fields[0].value {
+                Self::Text(text) => Some(text),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The values directly inside this one. A map's keys and values take turns.
     pub(crate) fn parts(&self) -> Vec<&Self> {
         match self {
@@ -85,6 +103,9 @@ impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(sent) = self.as_envelope() {
             return write!(f, "{} → {}: {}", sent.from, sent.to, sent.message);
+        }
+        if let Some(text) = self.as_label() {
+            return fmt::Debug::fmt(text, f);
         }
         match self {
             Self::Bool(value) => fmt::Debug::fmt(value, f),
