@@ -5,7 +5,6 @@ use super::call::Call;
 use super::info::ModelInfo;
 use super::stack::with_room;
 use super::steps::{Attempt, Step};
-use crate::state::Codec;
 use crate::state::value::Value;
 use std::sync::Arc;
 
@@ -149,9 +148,6 @@ impl<M: Model> AnyTrace for Trace<M> {
 
 /// What an action returned, without the variant of the output enum around it.
 pub(crate) fn returned_value<M: Model>(output: &M::Output) -> Option<Value> {
-    let value = match output.to_value() {
-        Value::Variant(mut record) if M::WRAPS_OUTPUTS => record.fields.pop()?.value,
-        value => value,
-    };
+    let value = M::output_value(output);
     (value != Value::Tuple(Vec::new())).then_some(value)
 }

@@ -190,7 +190,7 @@ fn write_setting(page: &mut Page, summary: &Summary, method: Option<String>) {
         page.line(format!("initial states: {}", number(summary.initial_states)));
     }
     write_bounds(page, info);
-    if !info.rules.iter().any(|rule| rule.kind.is_liveness()) {
+    if !info.rules.iter().any(|rule| rule.kind.needs_fairness()) {
         return;
     }
     let of_actions =
