@@ -93,7 +93,7 @@ pub mod types {
 
 pub use checks::conformance::{Conformance, ConformanceReport, DrivenBy, Ids, Traces, conform};
 pub use checks::exhaustive::{Checker, Report, verify};
-pub use checks::mutation::MutationReport;
+pub use checks::mutation::{MutationReport, WithBug};
 pub use checks::pictures::Graph;
 pub use model::description::Description;
 pub use model::replay::ReplayError;
@@ -124,9 +124,11 @@ pub use state::opaque::Opaque;
 /// | `#[eventually]`, `#[eventually(after = …)]` | `fn(&self, …) -> bool` | Becomes true in every fair run |
 /// | `#[always_eventually]` | `fn(&self, …) -> bool` | Is true again and again |
 /// | `#[eventually_always]` | `fn(&self, …) -> bool` | Ends up true for good |
+/// | `#[always_reachable]` | `fn(&self, …) -> bool` | From every state, some run makes it true |
 /// | `#[fairness(weak)]`, `#[fairness(strong)]` | `fn(&self, &…Action) -> Option<K>` | Steps with one key form a fair group; `#[action(fair = …)]` does it for each list of arguments |
 /// | `#[refines(initial = …)]` | `fn(&self) -> Abstract` | Every step is a step of that model, or none |
 /// | `#[view]` | `fn(&self) -> Label` | The label under which a state is drawn |
+/// | `#[part]`, `#[part(internal)]` | `fn(&self, …) -> &Other` | That model's actions and rules join this one's. The body is one place, such as `&self.tanks[t]` |
 ///
 /// A parameter ranges over the values given as `#[action(name in values)]`, or else over its
 /// [`Finite`](trait@Finite) type. For `impl Todo`, the macro also defines the enums `TodoAction`
@@ -139,6 +141,9 @@ pub use state::opaque::Opaque;
 /// | `#[picked]` on a parameter | The code picks it, so the driver's method leaves it out |
 /// | `#[action(internal)]` | The code takes it by itself, so the driver has no method for it |
 /// | `#[any]` on a parameter | Its domain is only a sample; a recorded step may have any value |
+///
+/// `#[model(helpers)]` on any other `impl` block gives its methods mutation variants, a working
+/// [`bug!`], and a digest in the lock of each check that calls them.
 ///
 /// `#[model(driver)]` on `impl TodoDriver for T` puts a digest of the block in the check's lock.
 /// With the feature `tokio`, its methods may then be `async fn`.

@@ -2,4 +2,5 @@
 
 mod choices;
 mod inventory;
+mod parts;
 mod todo;

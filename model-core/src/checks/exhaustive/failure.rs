@@ -3,7 +3,7 @@
 use super::liveness::wording::write_endless;
 use crate::explore::outcome::{Cause, PanicSite, Refusals, Subject};
 use crate::model::call::Call;
-use crate::model::info::ModelInfo;
+use crate::model::info::{ModelInfo, RuleKind};
 use crate::model::refinement::Mismatch;
 use crate::model::trace::AnyTrace;
 use crate::report::page::Page;
@@ -17,7 +17,12 @@ pub(crate) fn write_cause(
     trace: &dyn AnyTrace,
     cause: &Cause,
 ) {
+    let is_about_the_future = matches!(subject, Subject::Rule(rule) if info.rules[rule].kind == RuleKind::AlwaysReachable);
     match cause {
+        Cause::False(_) if is_about_the_future => page.line(match trace.step_count() {
+            0 => "  No run makes it true, even from the start.",
+            _ => "  From here on, no run makes it true.",
+        }),
         Cause::False(_) if trace.step_count() == 0 => page.line("  It is false from the start."),
         Cause::False(_) => {}
         Cause::Deadlock(blocked) => {
