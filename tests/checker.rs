@@ -3,5 +3,6 @@
 mod classics;
 mod collections;
 mod net;
+mod processes;
 mod reference;
 mod search;

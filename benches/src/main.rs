@@ -6,6 +6,7 @@ mod measure;
 mod on_collections;
 mod ours;
 mod peers;
+mod processes;
 mod user_crates;
 mod workloads;
 

@@ -4,7 +4,7 @@ use crate::measure::{Contender, Counts, compare, median, print_table, take_turns
 use crate::on_collections::{btree, inline};
 use crate::ours::{self, ewd840, two_phase_arrays, two_phase_sets};
 use crate::peers::{self, hand_packed, spin, stateright_counts};
-use crate::user_crates;
+use crate::{processes, user_crates};
 use anyhow::{Context, Result, bail};
 use model_core::prelude::*;
 use std::process::Command;
@@ -12,7 +12,7 @@ use std::time::Instant;
 
 type Workload = fn(usize) -> Result<()>;
 
-pub const ALL: [(&str, Workload); 16] = [
+pub const ALL: &[(&str, Workload)] = &[
     ("arrays-8", |rounds| {
         against_stateright(
             "TwoPhase, 8 managers, arrays",
@@ -59,6 +59,8 @@ pub const ALL: [(&str, Workload); 16] = [
     ("build", user_crates::build_cost),
     ("conformance", user_crates::conformance),
     ("overlap", user_crates::overlap),
+    ("shuttle", processes::beside_shuttle),
+    ("processes", processes::beside_a_model),
     ("growth", growth),
     ("small", small),
     ("liveness", |rounds| {
@@ -98,6 +100,7 @@ pub fn run_here(name: &str) -> Result<()> {
         ["ours", "symmetric"] => {
             ours::counts(Checker::new(ours::two_phase::TwoPhase::new(12)).symmetry())
         }
+        ["buyers", contender, buyers] => processes::run_here(contender, buyers.parse()?)?,
         ["packed", managers] => hand_packed::two_phase(managers.parse()?),
         ["stateright", model, threads] => match (model, threads.parse()?) {
             ("arrays-8", threads) => {
@@ -119,7 +122,7 @@ pub fn run_here(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn child(label: &str, name: &str) -> Result<Contender> {
+pub fn child(label: &str, name: &str) -> Result<Contender> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["--child", name]);
     Ok(Contender::new(label, command))

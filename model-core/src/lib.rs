@@ -45,6 +45,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Search the real code itself | [`process`] |
 //! | Hold real code to the model | [`conform`], with the feature `tokio` or [`tasks`] for async code, and [`threads`] for threads |
 //! | See each rule fail once | [`Checker::mutate`] |
 //! | Make a weaker check a change to review | [`Checker::locked`] |
@@ -61,6 +62,7 @@ mod explore;
 mod macros;
 mod model;
 pub mod net;
+pub mod process;
 mod report;
 #[doc(hidden)]
 mod run;

@@ -15,6 +15,8 @@ mod pictured;
 mod stored;
 #[path = "../threads/support.rs"]
 mod support;
+#[path = "../processes/system.rs"]
+mod system;
 
 mod async_drivers;
 mod foreign;
@@ -23,5 +25,6 @@ mod loom;
 mod on_tokio;
 mod overlap;
 mod process;
+mod processes;
 mod schedules;
 mod tokio;

@@ -48,6 +48,9 @@ mod performance_page {}
 #[doc = include_str!("../../docs/pictures.md")]
 mod pictures_page {}
 
+#[doc = include_str!("../../docs/processes.md")]
+mod processes_page {}
+
 #[doc = include_str!("../../docs/proofs.md")]
 mod proofs_page {}
 

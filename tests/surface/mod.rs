@@ -3,4 +3,5 @@
 mod choices;
 mod inventory;
 mod parts;
+mod processes;
 mod todo;

@@ -2,9 +2,10 @@
 
 use super::outcome::{Difference, Flaw, Subject};
 use crate::model::info::ModelInfo;
+use crate::model::interrupt::Interrupted;
 use crate::model::steps::{Attempt, Step, attempt, find_attempt};
 use crate::model::trace::Trace;
-use crate::model::{Model, aliasing};
+use crate::model::{Model, aliasing, real_code};
 use crate::state::Codec;
 use crate::state::diff::changes;
 use std::mem::discriminant;
@@ -50,9 +51,34 @@ pub(crate) fn retake<M: Model>(
     }
 }
 
-/// Fails once a step of this check has depended on what a state shares with its clones.
+/// Fails once a step of this check has depended on what a state shares with its clones, or the real
+/// code in a state has not done what its tables say.
 pub(crate) fn nothing_shared() -> Result<(), Flaw> {
-    aliasing::found().map(Flaw::Aliasing).map_or(Ok(()), Err)
+    let of_real_code = || real_code_flaws().into_iter().find(Flaw::voids_traces);
+    aliasing::found().map(Flaw::Aliasing).or_else(of_real_code).map_or(Ok(()), Err)
+}
+
+pub(crate) fn real_code_flaws() -> Vec<Flaw> {
+    let complaints = real_code::tables().map(|tables| tables.complaints());
+    complaints.into_iter().flatten().map(Flaw::RealCode).collect()
+}
+
+/// Tests what was claimed of the real code in this check's states, and that it really takes the
+/// steps of these traces. What that finds is among the [`real_code_flaws`].
+pub(crate) fn test_real_code<M: Model>(traces: &[Trace<M>]) -> Result<(), Interrupted> {
+    /// Without tables, each step runs all that came before it.
+    const MAX_RETAKEN: usize = 500;
+    let retake = |trace: &Trace<M>| {
+        let mut state = M::clone(&trace.start);
+        let repeats = trace.steps.iter().take(MAX_RETAKEN).all(|step| {
+            let Attempt::Taken(again) = attempt(&state, step.action.clone()) else { return false };
+            state = again.next;
+            state.same(&step.next)
+        });
+        let mut last = trace.panicking_step.iter().filter(|_| trace.len() <= MAX_RETAKEN);
+        repeats && last.all(|it| matches!(attempt(&state, it.clone()), Attempt::Panicked { .. }))
+    };
+    real_code::tables().map_or(Ok(()), |tables| tables.test(&|| traces.iter().all(retake)))
 }
 
 pub(crate) fn repeat_trace<M: Model>(trace: &Trace<M>, times: u32) -> Result<(), Flaw> {

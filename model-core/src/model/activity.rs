@@ -17,6 +17,8 @@ pub(crate) struct Activity {
     beats: AtomicU32,
     /// A position in [`DriverCall::ALL`].
     driver_call: Slot,
+    /// Set while a process or a machine runs, in an action or not.
+    pub real_code: Slot,
     steps: Mutex<Steps>,
     /// If set, the listed steps past this many are left over from an earlier run.
     pub steps_begun: Slot,
@@ -27,6 +29,8 @@ pub(crate) struct Activity {
 pub(crate) enum Running {
     Action(usize),
     Rule(usize),
+    /// A process or a machine, outside any action.
+    RealCode,
     /// With the steps that it takes.
     Driver(DriverCall, Vec<Call>),
 }
@@ -93,6 +97,7 @@ thread_local! {
         state: Slot(NONE.into()),
         beats: 0.into(),
         driver_call: Slot(NONE.into()),
+        real_code: Slot(NONE.into()),
         steps: Mutex::default(),
         steps_begun: Slot(NONE.into()),
     });
@@ -189,6 +194,6 @@ impl Activity {
                 },
             )
         });
-        driver.or(rule).or(action)
+        driver.or(rule).or(action).or(self.real_code.get().map(|_| Running::RealCode))
     }
 }

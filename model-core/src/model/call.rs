@@ -43,7 +43,10 @@ impl Call {
         if self.template.is_empty() {
             return self.to_string();
         }
-        let (sentence, is_shown) = filled_in(self.template, &self.arguments);
+        let text = |value: &Value| value.as_label().map_or_else(|| value.to_string(), Into::into);
+        let bare: Vec<_> =
+            self.arguments.iter().map(|(name, value)| (*name, text(value))).collect();
+        let (sentence, is_shown) = filled_in(self.template, &bare);
         let others = self.arguments.iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
         let others: Vec<_> = others.map(|((name, value), _)| format!("{name} = {value}")).collect();
         if others.is_empty() { sentence } else { format!("{sentence} ({})", others.join(", ")) }

@@ -39,6 +39,13 @@ pub(crate) fn catch<T>(run: impl FnOnce() -> T) -> Result<T, Panic> {
     result.map_err(describe)
 }
 
+/// Panics as the user's code did, at its own line.
+pub(crate) fn resume(panic: Panic) -> ! {
+    assert!(IS_CATCHING.get(), "{panic}");
+    LOCATION.set(panic.location);
+    panic::resume_unwind(Box::new(panic.message))
+}
+
 /// As [`catch`], and also returns the first panic that began while `is_swallowed`.
 #[cfg(feature = "tokio")]
 pub(crate) fn catch_all<T>(

@@ -8,7 +8,7 @@
     allow(unused, reason = "no stack is switched on this target")
 )]
 
-use super::{Model, aliasing};
+use super::{Model, aliasing, real_code};
 use crate::state::shape::Shape;
 
 /// A state with no part larger than this stays on its caller's stack.
@@ -23,14 +23,14 @@ pub(crate) fn with_room<M: Model, R>(work: impl FnOnce() -> R) -> R {
     let (mut work, mut result) = (Some(work), None);
     let shapes = [Shape::of::<M>(), Shape::of::<M::Action>(), Shape::of::<M::Output>()];
     run(shapes[0].largest.max(shapes[1].largest).max(shapes[2].largest), &mut || {
-        result = work.take().map(|work| work())
+        result = work.take().map(real_code::with_tables)
     });
     result.expect("the work has run")
 }
 
-/// How every check runs: with room, and with a watch on what clones share.
+/// How every check runs: with room, with tables of its own, and with a watch on what clones share.
 pub(crate) fn run_check<M: Model, R>(check: impl FnOnce() -> R) -> R {
-    with_room::<M, _>(|| aliasing::watch(check))
+    with_room::<M, _>(|| real_code::with_new_tables(|| aliasing::watch(check)))
 }
 
 /// Not inlined, or the caller's frame would have room for the work's variables.

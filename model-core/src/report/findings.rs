@@ -9,6 +9,7 @@ use crate::explore::outcome::Subject;
 use crate::model::Verdict;
 use crate::model::info::ModelInfo;
 use crate::model::panics::has_overflow_checks;
+use crate::model::real_code;
 use crate::model::source::Source;
 use crate::state::value::Value;
 
@@ -96,6 +97,21 @@ impl Findings {
         }
         self.verdict = verdict;
         problem.write(&mut self.body);
+    }
+
+    /// Adds what was assumed of the real code in the states. Call it while the check still has its
+    /// tables. `cut_at` is its number of states, if a limit ended it.
+    pub fn note_real_code(&mut self, cut_at: Option<u64>) {
+        let Some(tables) = real_code::tables() else { return };
+        let mut body = Page::default();
+        for (assumption, source) in tables.assumptions() {
+            body.columns(assumption, source);
+        }
+        body.append(std::mem::take(&mut self.body));
+        self.body = body;
+        if let Some(it) = cut_at.and_then(|states| tables.growing(states)) {
+            self.add(Problem::incomplete(it.headline).at(it.source.to_string()).lines(it.lines));
+        }
     }
 
     /// Any other name is a panic that lists the known ones.

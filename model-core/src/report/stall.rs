@@ -13,6 +13,7 @@ pub(crate) fn headline(info: &ModelInfo, running: &Running, limit: Duration) -> 
     let culprit = match running {
         Running::Action(it) => info.actions.get(*it).map(|it| in_model("action", &it.label)),
         Running::Rule(it) => info.rules.get(*it).map(|it| in_model("rule", &it.label)),
+        Running::RealCode => Some("a process or a machine in the state".into()),
         Running::Driver(DriverCall::Make, _) => Some("the function that makes the system".into()),
         Running::Driver(DriverCall::Observe, _) => Some("the driver's `observe`".into()),
         Running::Driver(DriverCall::Drop, _) => Some("the system's `drop`".into()),

@@ -3,11 +3,11 @@
 use super::console::budget;
 use super::settings::SetLimits;
 use crate::explore::budget::Limits;
-use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::replay::{self, ReplayError};
 use crate::model::stack::{boxed, run_check};
 use crate::model::trace::Trace;
+use crate::model::{Model, real_code};
 
 /// Takes the given steps from `start`, as a report's `replay` line lists them. No rule is checked.
 ///
@@ -41,5 +41,5 @@ pub fn replay<M: Model>(start: M, steps: &[&str]) -> Result<Trace<M>, ReplayErro
     let start = boxed!(start);
     let info = Description::<M>::of_model().info;
     let _budget = budget(&info, SetLimits::default().or(Limits::DEFAULT));
-    run_check::<M, _>(|| replay::replay(info, *start, steps))
+    run_check::<M, _>(|| real_code::without_tables(|| replay::replay(info, *start, steps)))
 }

@@ -33,6 +33,7 @@ mod containers;
 #[doc(hidden)]
 pub(crate) mod decoder;
 pub(crate) mod diff;
+pub(crate) mod digest;
 pub(crate) mod encoder;
 #[doc(hidden)]
 pub(crate) mod fields;

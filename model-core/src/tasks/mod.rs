@@ -20,7 +20,7 @@
 //! ```
 
 mod executor;
-mod polling;
+pub(crate) mod polling;
 mod wire;
 
 pub use executor::{Spawner, Task, Tasks};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
 use tokio::task::{unconstrained, yield_now};
 
-pub(super) fn poll(future: &mut LocalBoxFuture<'static, ()>, waker: &Waker) -> Poll<()> {
+pub(crate) fn poll(future: &mut LocalBoxFuture<'static, ()>, waker: &Waker) -> Poll<()> {
     // Tokio has no way to ask what it has deferred. But it does not list one waker twice in a row,
     // so it lists the marker again only if the future has yielded in between.
     defer_marker();

@@ -27,6 +27,9 @@ pub(crate) fn write_cause(
         Cause::False(_) => {}
         Cause::Deadlock(blocked) => {
             page.line("  Deadlock: no action is enabled.");
+            for (path, waits) in trace.waiting_processes() {
+                page.line(format!("    {path} {}", brief(&waits)));
+            }
             write_blocked(page, info, blocked);
             page.line("  If stopping here is intended, say so with a #[terminal] method.");
         }

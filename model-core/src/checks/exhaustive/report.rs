@@ -1,13 +1,14 @@
 //! The result of a check, and the assertions on it.
 
 use super::wording::{Method, findings};
-use crate::explore::outcome::{Outcome, Summary};
+use crate::explore::outcome::{Outcome, Status, Summary};
 use crate::explore::plan::Plan;
-use crate::explore::repeat::nothing_shared;
+use crate::explore::repeat::{nothing_shared, real_code_flaws, test_real_code};
 use crate::model::description::Check;
 use crate::model::trace::{Trace, erased};
 use crate::model::{Model, Verdict};
 use crate::report::findings::Findings;
+use crate::report::limits::adjustable;
 use crate::run::report_methods::report_methods;
 
 /// What a check found. `Display` gives the text report, without colour.
@@ -25,10 +26,21 @@ report_methods!(Report, may be sampled);
 impl<M: Model> Report<M> {
     pub(crate) fn new(plan: &Plan<'_, M>, outcome: Outcome<M>, mut method: Method) -> Self {
         let (Outcome { mut summary, traces }, description) = (outcome, plan.description);
-        if let Err(flaw) = nothing_shared() {
-            // Any other flaw may be its doing.
-            summary.flaws.clear();
-            summary.add_flaw(flaw);
+        let cut_at = summary.stop.and_then(adjustable).map(|_| summary.states);
+        if let Err(limit) = test_real_code(&traces) {
+            summary.stop.get_or_insert(limit.into());
+            let passes = summary.statuses.iter_mut();
+            passes
+                .filter(|it| matches!(it, Status::Holds | Status::Sampled))
+                .for_each(|it| *it = Status::Open);
+        }
+        match nothing_shared() {
+            Ok(()) => real_code_flaws().into_iter().for_each(|flaw| summary.add_flaw(flaw)),
+            Err(flaw) => {
+                // Any other flaw may be its doing.
+                summary.flaws.clear();
+                summary.add_flaw(flaw);
+            }
         }
         method.shows_start |= plan.starts.len() > 1;
         let refined =
@@ -37,7 +49,8 @@ impl<M: Model> Report<M> {
                 _ => None,
             });
         let refined: Vec<_> = refined.collect();
-        let findings = findings(&summary, &erased(&traces), method, &refined, description.add);
+        let mut findings = findings(&summary, &erased(&traces), method, &refined, description.add);
+        findings.note_real_code(cut_at);
         Self { findings, traces, summary }
     }
 
