@@ -7,6 +7,7 @@ mod design;
 mod on_shuttle;
 mod on_threads;
 mod racy;
+mod searched;
 #[cfg(test)]
 mod sequential;
 #[cfg(test)]
@@ -26,6 +27,14 @@ fn main() {
     println!("  compare-and-swap leaves a stock of {left}\n");
 
     verify(atomic::Atomic::new(1, 2)).print();
+
+    println!("\nThe real check-then-decrement, searched with no design:");
+    let report = Checker::new(searched::Searched::new(1, 2, true)).run();
+    report.print();
+    assert_eq!(report.assert_breaks("no_oversell").len(), trace.len());
+
+    println!("\nThe real compare-and-swap:");
+    verify(searched::Searched::new(2, 3, false)).print();
 
     #[cfg(feature = "shuttle")]
     in_every_schedule();

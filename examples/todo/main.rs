@@ -6,12 +6,14 @@ mod fault;
 mod naive;
 mod queued;
 mod save_queue;
+mod searched;
 mod server;
 
 use driver::App;
 use fault::Fault;
 use model_core::prelude::*;
 use queued::Queued;
+use searched::Searched;
 
 fn main() {
     let report = Checker::new(naive::Naive::default()).run();
@@ -37,6 +39,17 @@ fn main() {
         let report = check.run(|_| App::new(Some(fault)));
         report.print();
         report.assert_breaks(rule);
+    }
+
+    println!("\nThe real code again, searched with no design:");
+    verify(Searched::new(None)).print();
+}
+
+#[test]
+fn a_search_of_the_real_code_finds_each_fault() {
+    verify(Searched::new(None));
+    for (position, (_, rule)) in searched::FAULTS.into_iter().enumerate() {
+        Checker::new(Searched::new(Some(position))).run().assert_breaks(rule);
     }
 }
 

@@ -1,27 +1,12 @@
 //! Takes the model's steps in the real code, on real SQLite.
 
+use crate::code::Code;
 use crate::model::{Ending, Fate, Order, Outbox, OutboxDriver, Relay, Row};
 use crate::process::{Ports, Process};
 use model_core::prelude::*;
-use outbox::{Error, Message, relay, shop, warehouse};
+use outbox::{Message, shop, warehouse};
 use rusqlite::Connection;
 use std::rc::Rc;
-
-/// The code under test: by default, that of `src/`.
-pub trait Code: Copy + 'static {
-    async fn place(self, ports: &Ports, order: Order) -> Result<(), Error> {
-        shop::place(ports, order).await
-    }
-
-    async fn relay(self, ports: &Ports, id: u32) -> Result<(), Error> {
-        relay::run(id, ports, ports, ports).await
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Production;
-
-impl Code for Production {}
 
 pub struct System<C> {
     code: C,
@@ -33,7 +18,7 @@ pub struct System<C> {
 
 impl<C: Code> System<C> {
     pub fn new(code: C) -> Self {
-        let (shop, warehouse) = (open(shop::SCHEMA), open(warehouse::SCHEMA));
+        let (shop, warehouse) = (open(shop::SCHEMA).into(), open(warehouse::SCHEMA).into());
         Self { code, shop, warehouse, relays: Map::new(), broker: Vec::new() }
     }
 
@@ -121,10 +106,10 @@ impl<C: Code> OutboxDriver for System<C> {
     }
 }
 
-fn open(schema: &str) -> Rc<Connection> {
+pub fn open(schema: &str) -> Connection {
     let db = Connection::open_in_memory().unwrap();
     db.execute_batch(schema).unwrap();
-    Rc::new(db)
+    db
 }
 
 fn select<T, All: FromIterator<T>>(

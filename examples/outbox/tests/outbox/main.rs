@@ -1,11 +1,14 @@
 //! Checks the design, sees each rule fail, holds the code to it, and draws it.
 
+mod code;
 mod driver;
 mod faults;
 mod model;
 mod process;
+mod searched;
 
-use driver::{Production, System};
+use code::Production;
+use driver::System;
 use model::Outbox;
 use model_core::prelude::*;
 use proptest::test_runner::Config;
@@ -38,6 +41,13 @@ fn the_code_takes_every_step_of_the_model() {
 fn the_code_follows_a_larger_model_on_random_walks() {
     let check = Conformance::new(Outbox::new(4, 3)).max_steps(0);
     check.run(|_| System::new(Production)).assert_no_failure();
+}
+
+#[test]
+fn the_code_itself_holds_in_every_order_with_a_crash_at_any_await() {
+    for (orders, relays) in [(2, 1), (1, 2)] {
+        verify(searched::Searched::new(Production, orders, relays)).print();
+    }
 }
 
 #[test]
