@@ -61,6 +61,9 @@ mod threads_page {}
 #[doc = include_str!("../../docs/tokio.md")]
 mod tokio_page {}
 
+#[doc = include_str!("../../docs/traces.md")]
+mod traces_page {}
+
 #[doc = include_str!("../../docs/tutorial.md")]
 mod tutorial_page {}
 

@@ -20,11 +20,11 @@ fn a_message_is_drawn_where_it_arrives_is_lost_or_else_is_sent() {
     participant n0 as node 0
     participant n1 as node 1
     participant n2 as node 2
-    Note over n0: 1. node 0 times out<br>role Follower → Candidate,<br>term 0 → 1, voted_for None → Some(0)
-    n0->>n1: 2. RequestVote { term: 1,<br>last_index: 0, last_term: 0 }<br>arrives
-    Note over n1: term 0 → 1, voted_for None → Some(0)
+    Note over n0: 1. node 0 times out<br>role Follower → Candidate<br>term 0 → 1<br>voted_for None → Some(0)
+    n0->>n1: 2. RequestVote { term: 1, last_index: 0,<br>last_term: 0 } arrives
+    Note over n1: term 0 → 1<br>voted_for None → Some(0)
     n1--)n0: Vote { term: 1 }<br>(still in flight)
-    n0-xn2: 3. RequestVote { term: 1,<br>last_index: 0, last_term: 0 } is<br>lost<br>(sent in step 1)
+    n0-xn2: 3. RequestVote { term: 1, last_index: 0,<br>last_term: 0 } is lost<br>(sent in step 1)
     Note over n1: 4. the middle node restarts<br>voted_for Some(0) → None
 ";
     assert_eq!(trace.sequence_diagram(), expected);
@@ -86,4 +86,16 @@ fn users_text_cannot_add_a_line() {
     let diagram = Relay::trace(&["a\nend; loop"]).sequence_diagram();
     assert_eq!(diagram.lines().count(), 5, "{diagram}");
     assert!(diagram.contains("n0--)n1: a#92;nend#59; loop<br>"), "{diagram}");
+}
+
+#[test]
+fn the_manual_shows_the_real_trace_and_its_diagram() {
+    let page = std::fs::read_to_string("docs/traces.md").unwrap().replace('\r', "");
+    let report = Checker::new(Election::new(Network::unordered())).run();
+    let text = report.to_string();
+    let steps = &text[text.find("  1. ").unwrap()..text.find("\n  ])").unwrap()];
+    let diagram = report.assert_breaks("one_leader").sequence_diagram();
+    for block in [format!("```text\n{steps}\n  ])\n```"), format!("```mermaid\n{diagram}```")] {
+        assert!(page.contains(&block), "docs/traces.md must show:\n{block}");
+    }
 }

@@ -1,5 +1,6 @@
 //! How a trace that is too long for one line a step is laid out.
 
+use super::child::output_of;
 use super::{assert_replays, assert_says};
 use model_core::net::{Envelope, Network};
 use model_core::prelude::*;
@@ -110,6 +111,21 @@ fn messages_of_any_length_fit_and_replay() {
         &report,
         &["  replay(start, &[\n    \"write\",\n    \"deliver(0 → 1", "\"\n  ])\n"],
     );
+}
+
+#[test]
+#[ignore = "needs util-linux's `script`, for a terminal"]
+fn a_report_fits_the_terminal() {
+    let print = || Checker::new(Cluster::new(40)).run().print();
+    for (columns, variable, fits) in [(60, "", 50..=60), (160, "", 140..=160), (160, "70", 61..=70)]
+    {
+        let command = format!("script -qec 'stty cols {columns}; {{}} --show-output' /dev/null");
+        let variables = [("NO_COLOR", "1"), ("COLUMNS", variable)];
+        let Some(output) = output_of(Some(&command), &variables, print) else { return };
+        let report = &output[output.find("Cluster: ").unwrap()..output.find("explore`.").unwrap()];
+        let widest = report.lines().map(|line| line.trim_end().chars().count()).max().unwrap();
+        assert!(fits.contains(&widest), "{widest} columns:\n{output}");
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

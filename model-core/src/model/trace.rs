@@ -3,6 +3,7 @@
 use super::Model;
 use super::call::Call;
 use super::info::ModelInfo;
+use super::real_code::{ProcessStep, process_steps, waiting_processes};
 use super::stack::with_room;
 use super::steps::{Attempt, Step};
 use crate::state::value::Value;
@@ -92,6 +93,11 @@ impl<M: Model> Trace<M> {
         self.actions().map(|action| self.info.call(action).to_string()).collect()
     }
 
+    fn action(&self, step: usize) -> &M::Action {
+        let action = self.steps.get(step).map(|step| &step.action);
+        action.or(self.panicking_step.as_ref()).expect("the step is in the trace")
+    }
+
     pub(crate) fn state_after(&self, steps: usize) -> &M {
         steps.checked_sub(1).map_or(&*self.start, |last| &self.steps[last].next)
     }
@@ -106,6 +112,7 @@ pub(crate) trait AnyTrace {
     fn value_after(&self, steps: usize) -> Option<Value>;
     /// `None` if the action returns nothing, or panicked.
     fn returned(&self, step: usize) -> Option<Value>;
+    fn process_steps(&self, step: usize) -> Vec<ProcessStep>;
     fn repeats_from(&self) -> Option<usize>;
     /// The path of each process that waits at the end, and what for.
     fn waiting_processes(&self) -> Vec<(String, Value)>;
@@ -125,8 +132,7 @@ impl<M: Model> AnyTrace for Trace<M> {
     }
 
     fn call(&self, step: usize) -> Call {
-        let action = self.steps.get(step).map(|step| &step.action);
-        self.info.call(action.or(self.panicking_step.as_ref()).expect("the step is in the trace"))
+        self.info.call(self.action(step))
     }
 
     fn value_after(&self, steps: usize) -> Option<Value> {
@@ -137,12 +143,16 @@ impl<M: Model> AnyTrace for Trace<M> {
         returned_value::<M>(&self.steps.get(step)?.output)
     }
 
+    fn process_steps(&self, step: usize) -> Vec<ProcessStep> {
+        process_steps(self.state_after(step), self.action(step))
+    }
+
     fn repeats_from(&self) -> Option<usize> {
         self.loop_start
     }
 
     fn waiting_processes(&self) -> Vec<(String, Value)> {
-        super::real_code::waiting_processes(self.last_state())
+        waiting_processes(self.last_state())
     }
 }
 

@@ -1,14 +1,16 @@
 //! What one step of a trace did, for the text and the diagram that show it.
 
 use crate::model::call::Call;
+use crate::model::real_code::ProcessStep;
 use crate::model::trace::AnyTrace;
-use crate::state::diff::{Change, Edit, Owner};
+use crate::state::diff::{Change, Edit, Owner, became};
 use crate::state::value::Value;
 
 pub(crate) struct Effects {
     pub call: Call,
     pub returned: Option<Value>,
     pub panics: bool,
+    pub processes: Vec<ProcessStep>,
     /// All but the messages that entered or left a network.
     pub changes: Vec<Change>,
     /// These three are envelopes.
@@ -30,6 +32,15 @@ impl Effects {
                 _ => changes.push(change),
             }
         }
+        let mut processes = trace.process_steps(step);
+        processes.retain(|process| !process.path.is_empty());
+        // Where a process waited is in the sentence. Where it waits now may read the same.
+        for ProcessStep { path, .. } in &processes {
+            if let Some(now) = after.as_ref().and_then(|after| became(after, path)) {
+                changes.retain(|change| !change.is_under(path));
+                changes.push(now);
+            }
+        }
         // Receiving leaves no mark on a repeating network, nor does a step that panics on any.
         for envelope in envelopes_of(&call) {
             if !taken.contains(envelope) && (after.is_none() || before.repeats(envelope)) {
@@ -37,7 +48,7 @@ impl Effects {
             }
         }
         let (received, lost) = if is_loss(&call) { (vec![], taken) } else { (taken, vec![]) };
-        Self { call, returned, panics: after.is_none(), changes, received, lost, sent }
+        Self { call, returned, panics: after.is_none(), processes, changes, received, lost, sent }
     }
 }
 

@@ -9,6 +9,7 @@ use super::page::{Page, Style};
 use super::words::{count, list, shortened};
 use super::wrap::width_of;
 use crate::model::Model;
+use crate::model::real_code::ProcessStep;
 use crate::model::trace::{AnyTrace, Trace};
 use crate::state::diff::{Change, Edit, Owner, changes, detailed_changes};
 use crate::state::value::Value;
@@ -125,9 +126,21 @@ pub(crate) fn cut(text: impl fmt::Display) -> String {
     shortened(&text.to_string(), WIDEST_VALUE)
 }
 
-/// What came back to the caller.
+/// What came back to the processes, and to the caller. Of a process's step, the sentence may have
+/// said which it was.
 pub(crate) fn results(effects: &Effects) -> Vec<String> {
-    effects.returned.iter().map(|value| format!("returns {}", cut(value))).collect()
+    let is_told =
+        matches!(&effects.processes[..], [only] if effects.call.sentence().contains(&only.label));
+    let returns = |value: &Value| format!("returns {}", cut(value));
+    let of_process = |ProcessStep { path, label, returned }: &ProcessStep| match returned {
+        _ if is_told => returned.as_ref().map(returns),
+        Some(value) => Some(format!("{path} {}, which {}", cut(label), returns(value))),
+        None => Some(format!("{path} {}", cut(label))),
+    };
+    let mut results: Vec<_> = effects.processes.iter().filter_map(of_process).collect();
+    let subject = if results.is_empty() { "" } else { "the action " };
+    results.extend(effects.returned.iter().map(|value| format!("{subject}{}", returns(value))));
+    results
 }
 
 /// Those that the sentence does not name. One that goes to several nodes is there once.

@@ -23,6 +23,8 @@ pub(crate) struct Change {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     Replaced(Value, Value),
+    /// For a value whose old one would tell nothing.
+    Became(Value),
     Added(Value),
     Removed(Value),
     /// An envelope that entered the network at this path.
@@ -59,6 +61,13 @@ impl Change {
         }
     }
 
+    /// Whether it is a change of what is at that path, or of a part of it.
+    pub fn is_under(&self, path: &str) -> bool {
+        self.path
+            .strip_prefix(path)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    }
+
     /// The same change, as seen from inside its owner's place.
     pub fn within_owner(&self) -> Self {
         let Owner::Place { place, .. } = self.owner() else { return self.clone() };
@@ -72,6 +81,7 @@ impl fmt::Display for Change {
         match &self.edit {
             Edit::Replaced(_, Value::Bool(new)) => write!(f, "{path} → {new}"),
             Edit::Replaced(old, new) => write!(f, "{path} {old} → {new}"),
+            Edit::Became(new) => write!(f, "{path} → {new}"),
             Edit::Added(item) | Edit::Sent(item) => write!(f, "{path} +{item}"),
             Edit::Removed(item) | Edit::Taken(item) => write!(f, "{path} -{item}"),
         }
@@ -85,6 +95,28 @@ pub(crate) fn changes(old: &Value, new: &Value) -> Vec<Change> {
 /// Also looks into long values that [`changes`] shows whole: opaque ones, text, and `Some(…)`.
 pub(crate) fn detailed_changes(old: &Value, new: &Value) -> Vec<Change> {
     Changes { found: Vec::new(), is_detailed: true }.between(old, new)
+}
+
+/// The value at a path, as a change to it.
+pub(crate) fn became(state: &Value, wanted: &str) -> Option<Change> {
+    fn find(path: Path, value: &Value, wanted: &str) -> Option<Change> {
+        if wanted.strip_prefix(&path.text)?.is_empty() {
+            let edit = Edit::Became(value.clone());
+            return Some(Change { path: path.text, first_index: path.first_index, edit });
+        }
+        let mut parts = value.parts().into_iter().enumerate();
+        match value {
+            Value::Struct(record) | Value::Variant(record) => {
+                record.fields.iter().find_map(|it| find(path.member(it.name), &it.value, wanted))
+            }
+            Value::Map(entries) => {
+                entries.iter().find_map(|(key, it)| find(path.index(key), it, wanted))
+            }
+            Value::Tuple(_) => parts.find_map(|(i, it)| find(path.member(i), it, wanted)),
+            _ => parts.find_map(|(i, it)| find(path.index(i), it, wanted)),
+        }
+    }
+    find(Path::default(), state, wanted)
 }
 
 #[derive(Default)]

@@ -6,17 +6,17 @@
 use super::chart::{MAX_MERMAID_LENGTH, WORD_JOINER};
 use crate::model::Model;
 use crate::model::trace::{AnyTrace, Trace};
-use crate::report::effects::{Effects, by_node, caption};
+use crate::report::effects::{Effects, caption};
 use crate::report::steps::{cut, results};
 use crate::report::words::{count, printable};
-use crate::report::wrap::{filled, wrapped};
-use crate::state::diff::{Change, Owner, detailed_changes, is_wrapped_number};
+use crate::report::wrap::filled;
+use crate::state::diff::{Change, Edit, Owner, detailed_changes, is_wrapped_number};
 use crate::state::tables::Interner;
 use crate::state::value::Value;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// In characters. Mermaid moves lanes apart to make room for a line.
-const WIDEST_LINE: usize = 36;
+const WIDEST_LINE: usize = 40;
 const MAX_CHANGES: usize = 8;
 /// No more than this many could fit in what Mermaid draws.
 const MAX_STEPS: usize = 2_000;
@@ -25,10 +25,10 @@ impl<M: Model> Trace<M> {
     /// The trace as a [Mermaid](https://mermaid.js.org) sequence diagram, which GitHub and GitLab
     /// draw.
     ///
-    /// It has a lane for each node of a [`Network`](crate::net::Network) that takes part. A message
-    /// is an arrow at the step in which it arrives, a cross at that in which it is lost, and else a
-    /// dashed arrow at that in which it is sent. A note says what a step changed. A trace too long
-    /// for Mermaid loses its middle, and says so.
+    /// It has a lane for each node of a [`Network`](crate::net::Network) that takes part, and for
+    /// each process. A message is an arrow at the step in which it arrives, a cross at that in which
+    /// it is lost, and else a dashed arrow at that in which it is sent. A note says what a step
+    /// changed. A trace too long for Mermaid loses its middle, and says so.
     #[must_use]
     pub fn sequence_diagram(&self) -> String {
         sequence_diagram(self)
@@ -38,6 +38,8 @@ impl<M: Model> Trace<M> {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Lane {
     Node(Value),
+    /// By its path in the state.
+    Process(String),
     /// For a trace that has no other.
     Model(&'static str),
 }
@@ -46,7 +48,7 @@ impl Lane {
     fn title(&self) -> String {
         match self {
             Self::Node(Value::Int(number)) => format!("node {number}"),
-            Self::Node(Value::Text(name)) => name.clone(),
+            Self::Node(Value::Text(name)) | Self::Process(name) => name.clone(),
             Self::Node(id) => id.to_string(),
             Self::Model(name) => (*name).to_owned(),
         }
@@ -65,8 +67,10 @@ impl Lane {
 fn in_order(appearances: Vec<Lane>) -> Vec<Lane> {
     let family = |lane: &Lane| lane.title().replace(|c: char| c.is_ascii_digit(), "");
     let mut families = Interner::default();
-    let ranked = appearances.into_iter().map(|lane| (families.number(family(&lane)), lane));
-    ranked.collect::<BTreeSet<_>>().into_iter().map(|(_, lane)| lane).collect()
+    let ranked = appearances
+        .into_iter()
+        .map(|lane| (families.number(family(&lane)), lane.title().len(), lane));
+    ranked.collect::<BTreeSet<_>>().into_iter().map(|(.., lane)| lane).collect()
 }
 
 fn sequence_diagram(trace: &dyn AnyTrace) -> String {
@@ -100,7 +104,8 @@ impl<'a> Diagram<'a> {
     fn new(model: &'static str, steps: &'a [(usize, Effects)], is_whole: bool) -> Self {
         let (mut lanes, mut sent_in) = (Vec::new(), BTreeMap::new());
         let (mut in_flight, mut last_sent) = (BTreeMap::<_, VecDeque<_>>::new(), BTreeMap::new());
-        for (step, Effects { received, lost, sent, .. }) in steps {
+        for (step, Effects { processes, received, lost, sent, .. }) in steps {
+            lanes.extend(processes.iter().map(|process| Lane::Process(process.path.clone())));
             for ends in received.iter().chain(lost).chain(sent).filter_map(Value::as_envelope) {
                 lanes.extend([ends.from, ends.to].map(|id| Lane::Node(id.clone())));
             }
@@ -152,8 +157,7 @@ impl<'a> Diagram<'a> {
 
     fn step(&self, step: usize, effects: &Effects) -> Vec<String> {
         let (mut lines, mut untold) = (Vec::new(), Some(effects.call.sentence()));
-        let numbered =
-            |text: &str| wrapped(&format!("{}. {}", step + 1, cut(text)), 0, WIDEST_LINE);
+        let numbered = |text: &str| lines_of(&format!("{}. {}", step + 1, cut(text)));
         for (head, envelopes) in [("->>", &effects.received), ("-x", &effects.lost)] {
             for envelope in envelopes {
                 let caption = caption(&effects.call, envelope).inspect(|_| untold = None);
@@ -168,17 +172,18 @@ impl<'a> Diagram<'a> {
         let mut notes = vec![(actor, untold.as_deref().map(numbered).unwrap_or_default())];
         let panics = effects.panics.then(|| "panics".to_owned());
         for result in results(effects).into_iter().chain(panics) {
-            notes[0].1.extend(wrapped(&result, 0, WIDEST_LINE));
+            notes[0].1.extend(lines_of(&result));
         }
         let (shown, more) = effects.changes.split_at(effects.changes.len().min(MAX_CHANGES));
-        for (_, changes) in by_node(shown) {
-            let lane = self
-                .owner(changes[0])
-                .filter(|&it| changes.iter().all(|c| self.owner(c) == Some(it)));
-            let text =
-                |it: &&Change| cut(if lane.is_some() { it.within_owner() } else { (*it).clone() });
-            let text = filled("", &changes.iter().map(text).collect::<Vec<_>>(), 0, WIDEST_LINE);
-            match notes.iter_mut().find(|(known, _)| *known == lane.or(actor)) {
+        for change in shown {
+            let (lane, text) = match (self.process(&change.path), self.owner(change), &change.edit)
+            {
+                (lane @ Some(_), _, Edit::Became(now)) => (lane, format!("→ {now}")),
+                (_, lane @ Some(_), _) => (lane, change.within_owner().to_string()),
+                _ => (actor, change.to_string()),
+            };
+            let text = lines_of(&cut(text));
+            match notes.iter_mut().find(|(known, _)| *known == lane) {
                 Some((_, note)) => note.extend(text),
                 None => notes.push((lane, text)),
             }
@@ -191,7 +196,7 @@ impl<'a> Diagram<'a> {
 
         for envelope in &effects.sent {
             if self.in_flight.get(envelope).is_some_and(|origins| origins.contains(&step)) {
-                let mut text = wrapped(&message(envelope), 0, WIDEST_LINE);
+                let mut text = lines_of(&message(envelope));
                 text.push("(still in flight)".to_owned());
                 lines.push(self.arrow(envelope, "--)", &text));
             }
@@ -201,6 +206,10 @@ impl<'a> Diagram<'a> {
 
     fn node(&self, id: &Value) -> Option<usize> {
         self.lanes.iter().position(|lane| matches!(lane, Lane::Node(known) if known == id))
+    }
+
+    fn process(&self, path: &str) -> Option<usize> {
+        self.lanes.iter().position(|lane| matches!(lane, Lane::Process(known) if known == path))
     }
 
     fn owner(&self, change: &Change) -> Option<usize> {
@@ -213,7 +222,11 @@ impl<'a> Diagram<'a> {
         let receiver = || self.node(effects.received.first()?.as_envelope()?.to);
         let sender = || self.node(effects.sent.first()?.as_envelope()?.from);
         let owners: BTreeSet<_> = effects.changes.iter().filter_map(|it| self.owner(it)).collect();
-        receiver().or_else(sender).or(owners.first().copied().filter(|_| owners.len() == 1))
+        let process = effects.processes.first().and_then(|process| self.process(&process.path));
+        process
+            .or_else(receiver)
+            .or_else(sender)
+            .or(owners.first().copied().filter(|_| owners.len() == 1))
     }
 
     fn arrow(&self, envelope: &Value, head: &str, text: &[String]) -> String {
@@ -229,6 +242,11 @@ impl<'a> Diagram<'a> {
             _ => format!("Note over n{}: {}", lane.unwrap_or(0), label(text)),
         }
     }
+}
+
+/// Breaks after a comma where it can.
+fn lines_of(text: &str) -> Vec<String> {
+    filled("", &text.split(", ").map(str::to_owned).collect::<Vec<_>>(), 0, WIDEST_LINE)
 }
 
 fn message(envelope: &Value) -> String {

@@ -1,5 +1,6 @@
 use crate::state::Codec;
-use crate::state::diff::changes;
+use crate::state::diff::{changes, detailed_changes};
+use crate::state::value::Value;
 use crate::{Bag, Map, Set, State};
 
 fn diff<T: Codec>(old: T, new: T) -> String {
@@ -59,4 +60,21 @@ fn sets_bags_and_maps_show_their_members() {
         diff((Map::from([('a', 1), ('b', 2)]),), (Map::from([('b', 3), ('c', 4)]),)),
         "0 -{'a': 1}, 0['b'] 2 → 3, 0 +{'c': 4}"
     );
+}
+
+#[test]
+fn debug_text_is_looked_into_as_far_as_it_has_structure() {
+    let pad = "x".repeat(40);
+    let diff = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|text| Value::Atom(text.replace('~', &pad)));
+        let changes = detailed_changes(&old, &new);
+        changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(diff(r#"A { a: "~, \"}", b: ',' }"#, r#"A { a: "~, \"}", b: '(' }"#), "b ',' → '('");
+    assert_eq!(diff("Some([~, 1])", "Some([~, 1, 2])"), "0 +2");
+    assert_eq!(diff("{~, 1}", "{2, ~}"), "self -1, self +2");
+    assert_eq!(diff("{~: 0, 1: 2}", "{1: 3, ~: 0}"), "[1] 2 → 3");
+    assert_eq!(diff("A(~)", "B(~)"), "self A(xxxxxxx… → B(xxxxxxx…");
+    assert_eq!(diff("(~) é (1)", "(~) é (2)"), "self …xxx) é (1) → …xxx) é (2)");
+    assert_eq!(diff("A { a: 1 }", "A { a: 2 }"), "self A { a: 1 } → A { a: 2 }");
 }
