@@ -120,7 +120,13 @@ fn a_bug_just_out_of_bounds_is_drawn() {
 fn a_runaway_model_stops_early_and_says_so() {
     let graph = Checker::new(Counter::new(u64::MAX, u64::MAX)).max_time(AMPLE_TIME).graph();
     assert_has(&graph.mermaid(), &["The search for bugs stopped after 100,000 states."]);
-    assert_has(&graph.html(), &["holds the 50,000 states nearest the start, up to depth 49,999"]);
+    assert_has(
+        &graph.html(),
+        &[
+            "holds the 50,000 states nearest the start, up to depth 49,999",
+            "the limit of 50,000 states in a page",
+        ],
+    );
 }
 
 #[test]
@@ -210,4 +216,18 @@ fn the_models_text_ends_no_script() {
 fn a_failing_report_mentions_the_explorer() {
     assert_has(&Checker::new(Naive::default()).run().to_string(), &["`cargo model explore`"]);
     assert!(!verify(Crew::new()).to_string().contains("cargo model explore"));
+}
+
+#[test]
+fn a_page_that_was_cut_names_the_limit() {
+    let checker = || Checker::new(Counter::new(u64::MAX, u64::MAX));
+    let cuts = [
+        (checker().max_states(7), "the limit of 7 states (max_states)"),
+        (checker().max_depth(3), "the limit of 3 steps (max_depth)"),
+        (checker().max_memory(100_000), "the limit of 97 KiB (max_memory)"),
+    ];
+    for (checker, limit) in cuts {
+        assert_has(&checker.graph().html(), &[&format!("\"limit\":\"{limit}\"")]);
+    }
+    assert_has(&Checker::new(Oven::default()).graph().html(), &["\"cut\":null"]);
 }

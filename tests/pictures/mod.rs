@@ -6,3 +6,5 @@ mod files;
 mod models;
 mod programs;
 mod sequences;
+#[path = "../classics/models/t_commit.rs"]
+mod t_commit;

@@ -5,6 +5,7 @@ use super::models::{
     AMPLE_TIME, AWKWARD, Awkward, AwkwardValue, Counter, Crew, Dial, Draft, Fuse, Grid, Lift, Oven,
     Slides,
 };
+use super::t_commit::TCommit;
 use crate::naive::Naive;
 use crate::queued::Queued;
 use model_core::net::Network;
@@ -158,6 +159,10 @@ fn the_explorer_works_in_a_browser() {
     let others = [
         ("draft", Checker::new(Draft::default()).graph()),
         ("dial", Checker::new(Dial::default()).graph()),
+        ("commit", Checker::new(TCommit::new(3)).graph()),
+        ("election", Checker::new(Election::new(Network::unordered())).graph()),
+        ("repeating", Checker::new(Election::new(Network::repeating())).graph()),
+        ("retry", Checker::new(Retry::new()).graph()),
         ("crew", Checker::new(Crew::new()).graph()),
         ("fuse", Checker::from_states([2, 1].map(|left| Fuse { left })).graph()),
         ("bounded", Checker::new(Counter::new(9, 1)).graph()),
@@ -168,5 +173,8 @@ fn the_explorer_works_in_a_browser() {
         fs::write(folder.join(format!("{name}.html")), graph.html()).unwrap();
     }
     fs::write(folder.join("awkward.json"), json!(AWKWARD).to_string()).unwrap();
+    let election = Checker::new(Election::new(Network::unordered())).run();
+    let diagram = election.assert_breaks("one_leader").sequence_diagram();
+    fs::write(folder.join("election.mmd"), diagram).unwrap();
     run_script("explorer.js", &folder);
 }

@@ -3,8 +3,8 @@
 //! Every check can be asked for its pictures, so this is compiled for each of a user's models.
 //! Keep it to the calls that need the model's type.
 
-use super::survey::{Breach, Offer, Route, StepList};
-use crate::explore::budget::Budget;
+use super::survey::{Breach, Cut, Offer, Route, StepList};
+use crate::explore::budget::{Budget, Stop};
 use crate::explore::judge::Judge;
 use crate::explore::ledger::Ledger;
 use crate::explore::state_set::StateSet;
@@ -12,6 +12,7 @@ use crate::model::Model;
 use crate::model::call::Call;
 use crate::model::description::{Check, Description};
 use crate::model::info::ModelInfo;
+use crate::model::real_code::{ProcessStep, process_steps};
 use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::{Trace, returned_value};
 use crate::run::files::digest;
@@ -77,27 +78,33 @@ pub(super) struct Tries<'a> {
     pub targets: Vec<Option<u32>>,
     /// Panics in the domains of parameters, and a deadlock.
     pub breaches: Vec<Breach>,
+    pub cut: Option<Cut>,
 }
 
-impl Tries<'_> {
-    const MAX_OFFERS: usize = 1_000_000;
+pub(super) const MAX_OFFERS: usize = 1_000_000;
 
+impl Tries<'_> {
     fn offered(
         &mut self,
         call: u32,
-        returned: Option<Value>,
+        (returned, processes): (Option<Value>, Vec<ProcessStep>),
         to: Option<u32>,
         ledger: &mut Ledger,
     ) {
-        self.step_list.offers.push(Offer { call, returned, breaches: breaches(ledger) });
+        self.step_list.offers.push(Offer { call, returned, processes, breaches: breaches(ledger) });
         self.targets.push(to);
     }
 
     fn must_stop(&mut self) -> bool {
         let offers = (self.step_list.offers.capacity() * size_of::<Offer>()) as u64;
-        self.budget.hold(self.bytes + self.names.memory() + offers).is_err()
-            || !self.budget.spend(1)
-            || self.targets.len() > Self::MAX_OFFERS
+        self.cut = match self.budget.hold(self.bytes + self.names.memory() + offers) {
+            Err(stop) => Some(Cut::Stop(stop)),
+            Ok(()) if !self.budget.spend(1) => {
+                Some(Cut::Stop(Stop::Time(self.budget.limits().time)))
+            }
+            Ok(()) => (self.targets.len() > MAX_OFFERS).then_some(Cut::StepsFromOneState),
+        };
+        self.cut.is_some()
     }
 }
 
@@ -175,7 +182,9 @@ impl<M: Model> Machine for Typed<'_, M> {
                     judge.check_transition(transition, !step.next.same(state));
                     let (call, to) =
                         (tries.names.call(info, &step.action), tries.names.state(&step.next));
-                    tries.offered(call, returned_value::<M>(&step.output), to, &mut judge.ledger);
+                    let results =
+                        (returned_value::<M>(&step.output), process_steps(state, &step.action));
+                    tries.offered(call, results, to, &mut judge.ledger);
                 }
                 Attempt::Disabled { action, guard } => {
                     let call = || tries.names.call(info, action);
@@ -184,7 +193,12 @@ impl<M: Model> Machine for Typed<'_, M> {
                 Attempt::Panicked { action, .. } => {
                     judge.check_attempt(state, &attempt);
                     let call = tries.names.call(info, action);
-                    tries.offered(call, None, None, &mut judge.ledger);
+                    tries.offered(
+                        call,
+                        (None, process_steps(state, action)),
+                        None,
+                        &mut judge.ledger,
+                    );
                 }
                 Attempt::DomainPanicked { .. } => {
                     judge.check_attempt(state, &attempt);
@@ -193,6 +207,9 @@ impl<M: Model> Machine for Typed<'_, M> {
             }
             tries.must_stop().then_some(())
         });
+        if let Err(stop) = stopped.map_err(Stop::from).and(judge.ledger.ending()) {
+            tries.cut = Some(Cut::Stop(stop));
+        }
         if stopped == Ok(None) && tries.targets.is_empty() && tries.breaches.is_empty() {
             judge.check_stuck(state);
             tries.breaches = breaches(&mut judge.ledger);

@@ -18,6 +18,7 @@ use crate::model::Model;
 use crate::model::description::Description;
 use crate::model::info::RuleKind;
 use crate::model::stack::{run_check, with_room};
+use crate::model::trace::erased;
 use crate::report::words::list;
 use crate::run::console;
 use chart::{dot, draw, mermaid};
@@ -101,7 +102,8 @@ impl Graph {
     ) -> Self {
         let survey = with_room::<M, _>(|| {
             let mut machine = Typed::new(description, &checker.starts, &report.traces);
-            walk::survey(&mut machine, &report.summary, &report.findings, budget)
+            let traces = erased(&report.traces);
+            walk::survey(&mut machine, &report.summary, &report.findings, &traces, budget)
         });
         Self {
             survey: Arc::new(survey),

@@ -1,8 +1,10 @@
 //! What a survey saw. Whatever states share is stored once, and named by its position.
 
+use crate::explore::budget::Stop;
 use crate::explore::ledger::Failure;
 use crate::explore::outcome::{Cause, Refusals, Subject, Summary};
 use crate::model::call::Call;
+use crate::model::real_code::ProcessStep;
 use crate::report::findings::Findings;
 use crate::state::value::{Field, Value};
 
@@ -33,6 +35,17 @@ pub(crate) struct Extent {
     pub is_cut: bool,
     /// Whether it was the clock that cut it, so that another run may get further.
     pub is_late: bool,
+    /// The first limit that kept a state from being held.
+    pub cut: Option<Cut>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cut {
+    /// A limit that a search has too.
+    Stop(Stop),
+    HeldStates,
+    HeldValues,
+    StepsFromOneState,
 }
 
 pub(crate) struct Visit {
@@ -86,6 +99,7 @@ pub(crate) struct StepList {
 pub(crate) struct Offer {
     pub call: u32,
     pub returned: Option<Value>,
+    pub processes: Vec<ProcessStep>,
     pub breaches: Vec<Breach>,
 }
 
@@ -95,6 +109,8 @@ pub(crate) struct Route {
     pub states: Vec<u32>,
     pub calls: Vec<u32>,
     pub loop_start: Option<usize>,
+    /// What the report says of why it is a failure, if its last state does not show that.
+    pub cause: String,
 }
 
 impl Survey {

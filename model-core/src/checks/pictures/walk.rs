@@ -1,19 +1,22 @@
 //! Visits the states nearest the start, and then those on the paths to bugs.
 
 use super::machine::{Machine, Names, Tries, breaches};
-use super::survey::{Evaluation, Extent, Offer, Route, StepList, Survey, Visit};
-use crate::explore::budget::{Budget, MAX_STATES};
-use crate::explore::outcome::{Status, Subject, Summary};
+use super::survey::{Cut, Evaluation, Extent, Offer, Route, StepList, Survey, Visit};
+use crate::checks::exhaustive::failure::write_cause;
+use crate::explore::budget::{Budget, MAX_STATES, Stop};
+use crate::explore::outcome::{Cause, Status, Subject, Summary};
 use crate::model::info::{ModelInfo, RuleKind};
 use crate::model::panics;
+use crate::model::trace::AnyTrace;
 use crate::report::findings::Findings;
+use crate::report::page::{Page, Style};
 use crate::state::tables::Interner;
 use crate::state::value::{Field, Value};
 
 /// The explorer holds this many states, besides those on the paths to bugs.
 pub(crate) const MAX_HELD: u64 = 50_000;
 /// It holds fewer once their distinct values and their steps come to this many.
-const MAX_WEIGHT: usize = 3_000_000;
+pub(crate) const MAX_WEIGHT: usize = 3_000_000;
 /// About what one of those takes, so that a low limit on memory lowers that number.
 const WEIGHT_BYTES: u64 = 40;
 
@@ -21,6 +24,7 @@ pub(super) fn survey(
     machine: &mut dyn Machine,
     summary: &Summary,
     findings: &Findings,
+    traces: &[&dyn AnyTrace],
     budget: Budget,
 ) -> Survey {
     let info = &*summary.info;
@@ -36,13 +40,18 @@ pub(super) fn survey(
         step_lists: Interner::default(),
         weight: 0,
         bytes: 0,
+        cut: None,
     };
     let (mut starts, extent) = walk.breadth_first();
     walk.budget = walk.budget.for_retracing();
     let mut routes = Vec::new();
     for subject in Subject::all(info) {
-        if let Status::Broken { trace, .. } = summary.status(subject) {
-            routes.extend(walk.follow(subject, *trace));
+        if let Status::Broken { trace, cause } = summary.status(subject) {
+            let mut page = Page::default();
+            if !matches!(cause, Cause::Deadlock(_) | Cause::Panic { .. }) {
+                write_cause(&mut page, info, subject, traces[*trace], cause);
+            }
+            routes.extend(walk.follow(subject, *trace, page.text(Style::Plain, &[])));
         }
     }
     starts.extend(routes.iter().map(|route| route.states[0]));
@@ -76,6 +85,7 @@ struct Walk<'a> {
     weight: usize,
     /// Of the visits and their steps.
     bytes: usize,
+    cut: Option<Cut>,
 }
 
 impl Walk<'_> {
@@ -88,7 +98,7 @@ impl Walk<'_> {
         let mut extent = Extent::default();
         for position in 0..self.machine.start_count() {
             if self.names.states.len() as u64 > most {
-                extent.is_cut = true;
+                (extent.is_cut, self.cut) = (true, Some(Cut::Stop(Stop::States(most))));
                 break;
             }
             extent.is_cut |= self.machine.start(position, &mut self.names).is_none();
@@ -101,15 +111,25 @@ impl Walk<'_> {
                 (level_end, depth) = (self.names.states.len(), depth + 1);
             }
             let evaluation = self.evaluate(state as u32, state < start_count);
-            if self.machine.ledger().ending().is_err() {
+            if let Err(stop) = self.machine.ledger().ending() {
+                self.cut.get_or_insert(Cut::Stop(stop));
                 extent.is_late = true;
                 break;
             }
             let is_inside = evaluation.outside.is_none();
             let has_room = self.weight < max_weight && (extent.held < MAX_HELD || !is_inside);
-            let is_past_count = is_inside && (extent.visited >= most || depth > limits.depth);
-            let is_full = self.budget.hold(self.names.memory() + self.bytes as u64).is_err();
-            if is_past_count || is_full || !(has_room || has_view) {
+            let stop = match self.budget.hold(self.names.memory() + self.bytes as u64) {
+                _ if is_inside && depth > limits.depth => Some(Stop::Depth(limits.depth)),
+                _ if is_inside && extent.visited >= most => Some(Stop::States(most)),
+                memory => memory.err(),
+            };
+            let fullness = (!has_room).then_some(match self.weight {
+                weight if weight < max_weight => Cut::HeldStates,
+                _ if max_weight < MAX_WEIGHT => Cut::Stop(Stop::Memory(limits.memory)),
+                _ => Cut::HeldValues,
+            });
+            self.cut = self.cut.or(fullness).or(stop.map(Cut::Stop));
+            if stop.is_some() || !(has_room || has_view) {
                 break;
             }
             let mut visit = self.visit(state as u32, evaluation);
@@ -127,12 +147,14 @@ impl Walk<'_> {
             self.visits.push(Some(visit));
         }
         extent.is_cut |= self.visits.len() < self.names.states.len();
+        extent.cut = self.cut;
         ((0..start_count.min(self.visits.len()) as u32).collect(), extent)
     }
 
     /// `None` if a state on the way is too large to store.
-    fn follow(&mut self, subject: Subject, trace: usize) -> Option<Route> {
-        let mut route = Route { subject, states: Vec::new(), calls: Vec::new(), loop_start: None };
+    fn follow(&mut self, subject: Subject, trace: usize, cause: String) -> Option<Route> {
+        let mut route =
+            Route { subject, states: Vec::new(), calls: Vec::new(), loop_start: None, cause };
         self.machine.follow(trace, &mut route, &mut self.names);
         self.visits.resize_with(self.names.states.len(), || None);
         for (position, &state) in route.states.iter().enumerate() {
@@ -167,10 +189,13 @@ impl Walk<'_> {
             step_list: StepList::default(),
             targets: Vec::new(),
             breaches: Vec::new(),
+            cut: None,
         };
         let mut visit =
             Visit { evaluation: 0, step_list: None, targets: Box::default(), fields: None };
-        if evaluation.outside.is_none() && self.machine.try_actions(&mut tries) {
+        let is_expanded = evaluation.outside.is_none() && self.machine.try_actions(&mut tries);
+        self.cut = self.cut.or(tries.cut);
+        if is_expanded {
             let Tries { step_list, targets, breaches, .. } = tries;
             evaluation.is_end = breaches.is_empty() && targets.iter().all(|&to| to == Some(state));
             evaluation.breaches.extend(breaches);

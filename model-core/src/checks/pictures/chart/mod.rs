@@ -73,7 +73,19 @@ pub(crate) struct Link {
 
 /// `view` is a position among the model's views.
 pub(crate) fn draw(survey: &Survey, view: Option<usize>) -> Drawing {
-    let (info, chart) = (&survey.summary.info, fold(survey, view));
+    in_words(survey, view, fold(survey, view))
+}
+
+/// With no path marked, for the explorer, which marks the reader's own.
+pub(crate) fn draw_unmarked(survey: &Survey, view: usize) -> Drawing {
+    let mut chart = fold(survey, Some(view));
+    chart.marked = None;
+    chart.arrows.values_mut().for_each(|arrow| arrow.marked_steps.clear());
+    in_words(survey, Some(view), chart)
+}
+
+fn in_words(survey: &Survey, view: Option<usize>, chart: Chart) -> Drawing {
+    let info = &survey.summary.info;
     let writer = Writer { survey, chart: &chart, has_view: view.is_some() };
     let position = |key| chart.nodes.range(..key).count();
     let link = |(&(from, to), arrow): (_, &Arrow)| Link {
@@ -183,7 +195,7 @@ impl Writer<'_> {
         }
         if self.chart.is_reduced {
             let boxes = if self.has_view { "labels" } else { "states" };
-            let none = if marked.is_some() { "" } else { ", and none was found" };
+            let none = if self.survey.routes.is_empty() { ", and none was found" } else { "" };
             let cure = if self.has_view { "" } else { " A #[view] folds states under labels." };
             notes.push(format!(
                 "There are more than {MAX_BOXES} {boxes}, so only the paths to bugs are drawn{none}.{cure}"

@@ -1,6 +1,5 @@
-// Draws a statechart, which dagre lays out, and lights the place where a run is.
+// Draws a view's statechart, which dagre lays out, and marks a run on it.
 
-const SMALLEST_SCALE = 0.74;
 const ruler = document.createElement("canvas").getContext("2d");
 
 // Lines of text, centred on the origin.
@@ -43,13 +42,13 @@ function arrow(points) {
   ];
 }
 
-function layOut({ shapes, links, view }) {
+function layOut({ shapes, links }) {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ nodesep: 18, edgesep: 22, ranksep: 44, marginx: 14, marginy: 14 });
   const addDot = (id) => graph.setNode(id, { width: 18, height: 18 });
   if (shapes.some((shape) => shape.isStart)) addDot("start");
   shapes.forEach((shape, i) => {
-    const { width, height, texts } = view === null ? textBlock(shape, 12, 400) : textBlock(shape, 15, 600);
+    const { width, height, texts } = textBlock(shape, 15, 600);
     graph.setNode(`s${i}`, { width: Math.max(width + 24, 104), height: height + 22, texts });
     if (shape.isStart) graph.setEdge("start", `s${i}`, {});
     if (shape.isEnd) {
@@ -83,48 +82,33 @@ class Chart {
       const edge = graph.edge(ends);
       return {
         link: edge.link,
-        wire: svg("g", { class: edge.link?.isMarked ? "link marked" : "link" }, arrow(edge.points)),
+        wire: svg("g", { class: "link" }, arrow(edge.points)),
         caption: edge.texts?.length > 0 &&
           svg("g", { class: "caption", transform: at(edge) }, box(edge.width, edge.height, { rx: 4 }), edge.texts),
       };
     });
-    ({ width: this.width, height: this.height } = graph.graph());
-    this.picture = svg("svg", { viewBox: `0 0 ${this.width} ${this.height}` },
+    const { width, height } = graph.graph();
+    this.picture = svg("svg", { width, height },
       this.shapes, dots, this.links.map(({ wire }) => wire), this.links.map(({ caption }) => caption));
   }
 
   positionOf(state) {
-    const key = this.chart.view === null ? state : lookOf(state).labels[this.chart.view];
-    return this.chart.shapes.findIndex((shape) => shape.key === key);
+    return this.chart.shapes.findIndex((shape) => shape.key === lookOf(state).labels[this.chart.view]);
   }
 
-  // Says whether the chart has a box for `state`.
-  light(state, before) {
-    const [to, from] = [this.positionOf(state), this.positionOf(before)];
-    this.shapes.forEach((shape, i) => shape.classList.toggle("lit", i === to));
+  // Lights the current box and the arrow into it, and colours the arrows that the run took before.
+  // Returns that box, if the chart has it.
+  mark(run) {
+    const positions = Array.from({ length: run.at + 1 }, (_, i) => this.positionOf(run.stateAfter(i)));
+    const hops = positions.slice(1).map((to, i) => `${positions[i]} ${to}`);
+    const walked = new Set(hops);
+    this.shapes.forEach((shape, i) => shape.classList.toggle("lit", i === positions.at(-1)));
     for (const { link, wire, caption } of this.links) {
-      const isTaken = link?.from === from && link?.to === to;
-      for (const element of [wire, caption].filter(Boolean)) element.classList.toggle("lit", isTaken);
+      const hop = `${link?.from} ${link?.to}`;
+      wire.classList.toggle("walked", walked.has(hop));
+      for (const element of [wire, caption].filter(Boolean)) element.classList.toggle("lit", hop === hops.at(-1));
     }
-    return to >= 0;
-  }
-
-  // Scales to the frame, by default no further than can be read, and scrolls to the lit box.
-  // Says whether the whole chart is too large to read.
-  fit(frame, showsAll) {
-    const room = parseFloat(getComputedStyle(frame).maxHeight);
-    const [across, down] = [frame.clientWidth / this.width, (room - 2) / this.height];
-    const whole = Math.min(across, down, 1.2);
-    const scale = showsAll || whole >= SMALLEST_SCALE ? whole : Math.max(Math.min(across, 1), SMALLEST_SCALE);
-    fill(this.picture, { width: Math.floor(this.width * scale), height: Math.floor(this.height * scale) }, []);
-    const lit = this.picture.querySelector(".shape.lit")?.getBoundingClientRect();
-    if (lit) {
-      const view = frame.getBoundingClientRect();
-      frame.scrollBy(
-        (lit.left + lit.right - view.left - view.right) / 2,
-        (lit.top + lit.bottom - view.top - view.bottom) / 2);
-    }
-    return whole < SMALLEST_SCALE;
+    return this.shapes[positions.at(-1)];
   }
 }
 

@@ -1,13 +1,19 @@
 //! A survey as the JSON that the page's scripts read. States are renumbered to those it holds.
 
 use super::values::Forest;
-use crate::checks::pictures::chart::{Link, Shape, draw, wrapped};
-use crate::checks::pictures::survey::{Breach, Evaluation, Offer, Route, StepList, Survey, Visit};
-use crate::checks::pictures::walk::MAX_HELD;
+use crate::checks::pictures::chart::{Link, Shape, draw_unmarked, wrapped};
+use crate::checks::pictures::machine::MAX_OFFERS;
+use crate::checks::pictures::survey::{
+    Breach, Cut, Evaluation, Offer, Route, StepList, Survey, Visit,
+};
+use crate::checks::pictures::walk::{MAX_HELD, MAX_WEIGHT};
 use crate::explore::outcome::{Status, Subject};
 use crate::model::call::Call;
 use crate::model::info::{ModelInfo, RuleKind};
+use crate::model::real_code::ProcessStep;
 use crate::report::claims::{claim, origin};
+use crate::report::effects::{envelopes_of, is_loss};
+use crate::report::limits::adjustable;
 use crate::report::steps::brief;
 use crate::report::words::{count, number};
 use crate::state::tables::Interner;
@@ -35,12 +41,8 @@ pub(super) fn data(survey: &Survey, view: Option<usize>, report: &str) -> Json {
     };
 
     let views = info.rules_of(RuleKind::View);
-    let charts: Json = match views.len() {
-        0 => json!([page.chart(None, "")]),
-        _ => (views.iter().enumerate())
-            .map(|(view, &rule)| page.chart(Some(view), info.rules[rule].label.name))
-            .collect(),
-    };
+    let chart = |(view, &rule): (_, &usize)| chart(survey, view, info.rules[rule].label.name);
+    let charts: Json = views.iter().enumerate().map(chart).collect();
     let starts = survey.starts.iter().map(|&start| page.number(Some(start)));
     let mut data = json!({
         "name": info.name,
@@ -60,7 +62,6 @@ pub(super) fn data(survey: &Survey, view: Option<usize>, report: &str) -> Json {
     data["fields"] = (survey.fields.iter())
         .map(|field| json!([field.name, forest.plant(&field.value), field.is_constant]))
         .collect();
-    data["values"] = forest.into_json();
     let evaluations = std::mem::take(&mut page.evaluations).into_items().into_iter();
     data["looks"] = evaluations
         .map(|evaluation| page.evaluation(&survey.evaluations[evaluation as usize]))
@@ -72,23 +73,44 @@ pub(super) fn data(survey: &Survey, view: Option<usize>, report: &str) -> Json {
     let offers = std::mem::take(&mut page.offers).into_items().into_iter();
     data["offers"] = offers.map(|offer| page.offer(offer)).collect();
     let calls = page.calls.into_items().into_iter();
-    data["calls"] = calls.map(|number| call(&survey.calls[number as usize])).collect();
+    data["calls"] = calls.map(|number| call(&survey.calls[number as usize], &mut forest)).collect();
+    data["values"] = forest.into_json();
     data
 }
 
-fn cut(survey: &Survey) -> Option<String> {
+fn cut(survey: &Survey) -> Option<Json> {
     let extent = survey.extent;
-    let why = match extent.held {
-        MAX_HELD => format!("A page holds at most {} states.", number(MAX_HELD)),
-        _ => "It was cut by a limit on states, depth, size or time.".to_owned(),
+    let limit = match extent.cut {
+        Some(Cut::Stop(stop)) => match adjustable(stop) {
+            Some((limit, method, _)) => format!("the limit of {limit} ({method})"),
+            None => "the memory that the system could spare".to_owned(),
+        },
+        Some(Cut::HeldStates) => format!("the limit of {} states in a page", number(MAX_HELD)),
+        Some(Cut::HeldValues) => {
+            format!("the limit of {} values and steps in a page", number(MAX_WEIGHT as u64))
+        }
+        Some(Cut::StepsFromOneState) => {
+            format!("the limit of {} steps from one state", number(MAX_OFFERS as u64))
+        }
+        None => "the limit on the size of a state".to_owned(),
     };
-    (extent.is_cut || extent.held < extent.visited).then(|| {
-        format!(
-            "This page holds the {} nearest the start, up to depth {}, and the paths to bugs. {why}",
-            count(extent.held, "state"),
-            number(extent.held_depth),
-        )
-    })
+    let details = format!(
+        "It holds the {} nearest the start, up to depth {}, and the paths to bugs.",
+        count(extent.held, "state"),
+        number(extent.held_depth),
+    );
+    let is_cut = extent.is_cut || extent.held < extent.visited;
+    is_cut.then(|| json!({ "limit": limit, "details": details }))
+}
+
+/// A method's block without its braces and its indent.
+fn code(body: &str) -> String {
+    let inside = body.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(body);
+    let lines: Vec<_> = inside.trim_end().lines().skip_while(|it| it.trim().is_empty()).collect();
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let common = lines.iter().filter(|it| !it.trim().is_empty()).map(|it| indent(it)).min();
+    let lines = lines.iter().map(|line| &line[indent(line).min(common.unwrap_or(0))..]);
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn actions(info: &ModelInfo) -> Json {
@@ -105,13 +127,15 @@ fn actions(info: &ModelInfo) -> Json {
     actions.collect()
 }
 
-fn call((action, call): &(usize, Call)) -> Json {
+fn call((action, call): &(usize, Call), forest: &mut Forest) -> Json {
     let text = call.to_string();
     json!({
         "action": action,
         "sentence": call.sentence(),
         "literal": format!("{text:?}"),
         "text": text,
+        "envelopes": envelopes_of(call).into_iter().map(|it| forest.plant(it)).collect::<Json>(),
+        "isLoss": is_loss(call),
     })
 }
 
@@ -173,11 +197,14 @@ impl<'a> Page<'a> {
     }
 
     fn offer(&mut self, offer: &Offer) -> Json {
+        let process = |ProcessStep { path, label, returned }: &ProcessStep| json!({ "path": path, "label": label, "returned": returned.as_ref().map(brief) });
+        let processes = offer.processes.iter().filter(|process| !process.path.is_empty());
         json!({
             "call": self.calls.number(offer.call),
             // A rule that panics is breached too.
             "panics": matches!(&offer.breaches[..], [only] if only.subject == Subject::Panic),
             "returned": offer.returned.as_ref().map(brief),
+            "processes": processes.map(process).collect::<Json>(),
             "breaches": self.breaches(&offer.breaches),
         })
     }
@@ -191,6 +218,7 @@ impl<'a> Page<'a> {
             None => "implicit",
             Some(RuleKind::Reachable) => "reachable",
             Some(RuleKind::Refines) => "refines",
+            Some(RuleKind::AlwaysReachable) => "alwaysReachable",
             Some(kind) if kind.is_liveness() => "liveness",
             Some(_) => "safety",
         };
@@ -207,6 +235,8 @@ impl<'a> Page<'a> {
             "sentence": claim(self.info, subject, &[]),
             "reason": rule.map(|rule| rule.label.reason),
             "origin": rule.map(|rule| origin(&rule.label)),
+            "code": rule.map(|rule| code(rule.body)),
+            "reads": rule.and_then(|rule| rule.reads.fields),
             "verdict": status.verdict().to_string(),
             "bug": route.map(|route| self.bug(route, &claim(self.info, subject, arguments))),
         })
@@ -218,36 +248,36 @@ impl<'a> Page<'a> {
             "start": self.number(Some(route.states[0])),
             "calls": self.calls(&route.calls),
             "loopStart": route.loop_start,
+            "cause": route.cause.lines().map(|it| it.strip_prefix("  ").unwrap_or(it)).collect::<Json>(),
         })
     }
+}
 
-    fn chart(&self, view: Option<usize>, name: &str) -> Json {
-        let drawing = draw(self.survey, view);
-        let shape = |shape: &Shape| {
-            json!({
-                "key": if view.is_some() { shape.key.into() } else { self.number(Some(shape.key)) },
-                "lines": wrapped(&shape.lines),
-                "warnings": wrapped(&shape.warnings),
-                "health": shape.health.class(),
-                "isStart": shape.is_start,
-                "isEnd": shape.is_end,
-            })
-        };
-        let link = |link: &Link| {
-            json!({
-                "from": link.from,
-                "to": link.to,
-                "lines": wrapped(&link.lines),
-                "warnings": wrapped(&link.warnings),
-                "isMarked": link.is_marked,
-            })
-        };
+fn chart(survey: &Survey, view: usize, name: &str) -> Json {
+    let drawing = draw_unmarked(survey, view);
+    let shape = |shape: &Shape| {
         json!({
-            "name": name,
-            "view": view,
-            "shapes": drawing.shapes.iter().map(shape).collect::<Json>(),
-            "links": drawing.links.iter().map(link).collect::<Json>(),
-            "notes": drawing.notes,
+            "key": shape.key,
+            "lines": wrapped(&shape.lines),
+            "warnings": wrapped(&shape.warnings),
+            "health": shape.health.class(),
+            "isStart": shape.is_start,
+            "isEnd": shape.is_end,
         })
-    }
+    };
+    let link = |link: &Link| {
+        json!({
+            "from": link.from,
+            "to": link.to,
+            "lines": wrapped(&link.lines),
+            "warnings": wrapped(&link.warnings),
+        })
+    };
+    json!({
+        "name": name,
+        "view": view,
+        "shapes": drawing.shapes.iter().map(shape).collect::<Json>(),
+        "links": drawing.links.iter().map(link).collect::<Json>(),
+        "notes": drawing.notes,
+    })
 }

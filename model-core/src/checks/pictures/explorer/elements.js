@@ -23,3 +23,15 @@ function show(id, ...children) {
 
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
+const classes = (...names) => names.filter(Boolean).join(" ");
+const isShown = (element) => element.offsetParent !== null;
+
+// Scrolls `frame` alone, and no further than it must, to show from `first` down to `last`.
+function reveal(frame, first, last = first) {
+  if (!first) return;
+  const [view, from, to] = [frame, first, last].map((element) => element.getBoundingClientRect());
+  const top = view.top + (parseFloat(getComputedStyle(frame).scrollPaddingTop) || 0);
+  const margin = Math.max(0, Math.min(48, (view.bottom - top - (to.bottom - from.top)) / 2));
+  frame.scrollTop += Math.min(from.top - top - margin, Math.max(0, to.bottom - view.bottom + margin));
+}
+

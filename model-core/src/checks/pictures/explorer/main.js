@@ -1,66 +1,98 @@
-// Holds the current run, and connects the buttons, the keys and the address bar to it.
+// Holds the current run, and connects the buttons, the keys and the browser's history to it.
 
-const PLAY_STEP_MS = 650;
-const LONGEST_PLAY_MS = 8000;
+const PLAY_STEP_MS = 1200;
 const MOST_STEPS_ANIMATED = 60;
+const DOUBLE_TAP_MS = 350;
 
 let run;
-let player;
-let view = data.view;
-const charts = [];
+let player = null;
+// Moves along the run that follow one another are one entry in the browser's history.
+let isMoving = false;
+let lastTap = -Infinity;
 
 const commands = {
-  take: (step) => step.state !== NONE && change(() => run.take(step)),
-  rewind: (length) => change(() => run.steps.splice(Math.max(length, 0))),
+  // The second click of a double click would land on whichever step has taken the first one's place.
+  take(step, event) {
+    const isTap = event.pointerType === "touch";
+    if (event.detail > 1 || (isTap && event.timeStamp - lastTap < DOUBLE_TAP_MS) || step.state === NONE) return;
+    if (isTap) lastTap = event.timeStamp;
+    change(() => run.take(step));
+  },
   start: (state) => change(() => (run = new Run(state))),
+  goTo: (at) => move(() => run.goTo(at)),
 
   play(bug) {
-    const { length } = bug.calls;
-    commands.start(bug.start);
-    if (length > MOST_STEPS_ANIMATED || matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      return change(() => {
-        while (run.steps.length < length && run.follow(bug));
-      });
-    }
-    player = setInterval(() => {
-      if (!run.follow(bug) || run.steps.length >= length) clearInterval(player);
-      refresh();
-    }, Math.min(PLAY_STEP_MS, LONGEST_PLAY_MS / length));
+    const isAnimated = bug.calls.length <= MOST_STEPS_ANIMATED && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    pickPanel("chart-panel");
+    change(() => {
+      run = Run.of(bug);
+      if (isAnimated) run.goTo(0);
+    });
+    isMoving = true;
+    if (run.at < run.steps.length) resume();
+  },
+
+  showWhy() {
+    pickPanel("rules-panel");
+    showRun();
   },
 };
 
-function change(edit) {
+function pause() {
   clearInterval(player);
-  $("link-problem").hidden = true;
-  edit();
-  refresh();
+  player = null;
 }
 
-const stateBefore = () => run.stateAfter(Math.max(run.steps.length - 1, 0));
+function resume() {
+  player = setInterval(() => {
+    run.goForward();
+    if (run.at === run.steps.length) pause();
+    refresh(true);
+  }, PLAY_STEP_MS);
+  showControls(run, true);
+}
 
-function showChart() {
-  const { shapes, notes } = data.charts[view];
-  const chart = (charts[view] ??= shapes.length > 0 ? new Chart(data.charts[view]) : null);
-  if ($("chart").firstChild !== chart?.picture) show("chart", chart?.picture);
-  const isOnChart = chart?.light(run.state, stateBefore());
-  $("zoom").hidden = !chart?.fit($("chart"), $("zoom").ariaPressed === "true");
-  show("chart-notes",
-    !isOnChart && html("p", {}, html("b", {}, "The current state is not on this chart.")),
-    notes.map((note) => html("p", {}, note)));
-  [...$("views").children].forEach((button, i) => (button.ariaPressed = i === view));
+function playOrPause() {
+  if (player !== null) {
+    pause();
+    showControls(run, false);
+  } else if (run.steps.length === 0) {
+    commands.play(bugs[0].bug);
+  } else {
+    if (!run.canGoForward) commands.goTo(0);
+    else move(() => run.goForward());
+    if (run.at < run.steps.length) resume();
+  }
+}
+
+function change(edit, isMove = false) {
+  pause();
+  $("link-problem").hidden = true;
+  edit();
+  refresh(isMove);
+}
+
+const move = (edit) => change(edit, true);
+
+function pickPanel(id) {
+  for (const button of $("panels").children) {
+    button.ariaPressed = button.dataset.panel === id;
+    $(button.dataset.panel).classList.toggle("picked", button.dataset.panel === id);
+  }
 }
 
 function showRun() {
-  const { breaches } = run;
+  const breaches = run.allBreachesAfter(run.at);
   const focused = document.activeElement?.dataset?.focus;
-  showStatus(run, breaches);
+  showStatus(run, breaches, commands);
+  showControls(run, player !== null);
   showActions(run, commands);
   showDisabled(run);
   showStarts(run);
   showPath(run, commands);
   showRules(run, breaches, commands);
-  show("state", stateTree(run.state, stateBefore()));
-  showChart();
+  showState(run);
+  showDiagram(run, commands);
   if (focused) {
     // The button that had the focus has been replaced.
     const buttons = [...document.querySelectorAll("[data-focus]")];
@@ -71,19 +103,22 @@ function showRun() {
 
 const address = () => `${location.href.split("#")[0]}#${run.link}`;
 
-function refresh() {
+function refresh(isMove) {
   showRun();
+  const link = address();
+  if (link === location.href) return;
   try {
-    history.replaceState(null, "", address());
+    history[isMove && isMoving ? "replaceState" : "pushState"](null, "", link);
   } catch {
     // A sandboxed frame has no history, and browsers limit how often it changes.
   }
+  isMoving = isMove;
 }
 
 function restore() {
-  clearInterval(player);
+  pause();
   const restored = Run.restore(new URLSearchParams(location.hash.slice(1)));
-  run = restored.run;
+  [run, isMoving] = [restored.run, false];
   show("link-problem", restored.problem);
   $("link-problem").hidden = !restored.problem;
   showRun();
@@ -109,10 +144,15 @@ function switchTheme() {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  const shortcuts = { u: $("undo"), backspace: $("undo"), r: $("restart"), t: $("theme") };
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, [type=search]")) return;
   const key = event.key.toLowerCase();
-  const button = /^[1-9]$/.test(key) ? $("actions").querySelectorAll("button")[key - 1] : shortcuts[key];
+  // These scroll or slide what has the focus.
+  if (/^(arrow|home|end)/.test(key) && event.target.matches("#timeline, #chart, #report")) return;
+  const shortcuts = {
+    arrowleft: "back", u: "back", backspace: "back", arrowright: "forward", home: "first", end: "last",
+    p: "play", r: "restart", t: "theme",
+  };
+  const button = /^[1-9]$/.test(key) ? $("actions").querySelectorAll("button")[key - 1] : $(shortcuts[key]);
   if (button) {
     event.preventDefault();
     button.click();
@@ -120,26 +160,32 @@ function onKey(event) {
 }
 
 function connect() {
-  const pickView = (i) => () => {
-    view = i;
-    showChart();
+  const controls = {
+    first: () => commands.goTo(0),
+    back: () => commands.goTo(run.at - 1),
+    play: playOrPause,
+    forward: () => move(() => run.goForward()),
+    last: () => commands.goTo(run.steps.length),
+    restart: () => commands.start(run.start),
   };
-  if (data.charts.length > 1) {
-    show("views", data.charts.map(({ name }, i) => html("button", { class: "quiet", click: pickView(i) }, name)));
+  for (const [id, command] of Object.entries(controls)) {
+    $(id).addEventListener("click", () => $(id).ariaDisabled !== "true" && command());
   }
-  $("zoom").addEventListener("click", () => {
-    $("zoom").ariaPressed = $("zoom").ariaPressed !== "true";
-    showChart();
-  });
-  $("undo").addEventListener("click", () => commands.rewind(run.steps.length - 1));
-  $("restart").addEventListener("click", () => commands.rewind(0));
+  for (const button of $("panels").children) {
+    button.addEventListener("click", () => {
+      pickPanel(button.dataset.panel);
+      showRun();
+    });
+  }
+  connectDiagrams(() => showDiagram(run, commands));
+  $("timeline").addEventListener("input", () => commands.goTo(Number($("timeline").value)));
   $("start").addEventListener("change", () => commands.start(Number($("start").value)));
   $("filter").addEventListener("input", () => showActions(run, commands));
   copies("copy-replay", () => run.replayLine);
   copies("copy-link", address);
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", restore);
-  addEventListener("resize", showChart);
+  addEventListener("popstate", restore);
+  addEventListener("resize", showRun);
 }
 
 document.title = `${data.name} · model explorer`;
@@ -147,13 +193,17 @@ show("name", data.name);
 show("summary", data.summary);
 $("summary").classList.add(data.verdict);
 show("report", data.report);
-show("cut", data.cut);
-$("cut").hidden = !data.cut;
+if (data.cut) {
+  $("cut").hidden = false;
+  $("cut").firstChild.append(`This page was cut by ${data.cut.limit}.`);
+  $("cut").lastChild.append(data.cut.details);
+}
 $("theme").addEventListener("click", switchTheme);
 if (data.starts.length > 0) {
   connect();
+  pickPanel(location.hash.length > 1 ? "chart-panel" : bugs.length > 0 ? "rules-panel" : "actions-panel");
   restore();
 } else {
-  $("now").hidden = document.querySelector("main").hidden = true;
-  $("report").parentElement.open = true;
+  document.body.className = "empty";
+  pickPanel("chart-panel");
 }

@@ -2,27 +2,51 @@
 
 const MOST_ACTIONS_UNFILTERED = 12;
 const MOST_ACTIONS = 100;
-const STEPS_AT_EACH_END = 40;
+const STEPS_ON_EACH_SIDE = 60;
 const MOST_STARTS = 200;
+const MOST_TICKS = 60;
+const CUT_HERE = `The page was cut here, by ${data.cut?.limit ?? "the limit on the size of a state"}.`;
 
-const sentenceOf = (step) => data.calls[step.call].sentence;
-const loopOf = (run) => run.shownBugs.map(({ bug }) => bug).find((bug) => bug.loopStart !== null);
-
-function showStatus(run, breaches) {
-  const last = run.steps.at(-1);
-  let words = last ? sentenceOf(last) : "Pick what happens next, and see whether the rules hold.";
-  if (last?.returned) words += `, which returns ${last.returned}`;
-  if (breaches.length > 0) words = `Broken: ${breaches.map((breach) => breach.sentence).join(" · ")}`;
+function showStatus(run, breaches, commands) {
+  const { at, steps, lastStep } = run;
+  const hint = steps.length > 0 ? "" : `Pick what happens next${bugs.length > 0 ? ", or play a bug" : ""}.`;
+  const position = at === 0 ? "Start" : at === steps.length ? `Step ${at}` : `Step ${at} of ${steps.length}`;
+  show("step", html("b", {}, position), " ", lastStep ? sentenceOf(lastStep) : hint);
+  const cause = breaches.map(ruleOf).find((rule) => rule.kind === "liveness")?.bug?.cause[0];
+  show("outcome", breaches.length > 0
+    ? html("button", { title: "Show why", click: commands.showWhy },
+      html("b", {}, `Broken: ${breaches.map((breach) => breach.sentence).join(" · ")}`), cause && [". ", withCode(cause)])
+    : lastStep && effectLines(run.stateBefore, lastStep).join("; "));
   $("status").className = breaches.length > 0 ? "broken" : "";
-  show("status", html("b", {}, last ? `Step ${run.steps.length} ` : "Start "), html("span", {}, words));
-  for (const id of ["undo", "restart"]) $(id).setAttribute("aria-disabled", !last);
+  $("status").scrollTop = 0;
+}
+
+function showControls(run, isPlaying) {
+  const { at, steps: { length }, endless } = run;
+  const enabled = {
+    first: at > 0, back: at > 0, forward: run.canGoForward, last: at < length, restart: length > 0,
+    play: length > 0 || bugs.length > 0,
+  };
+  for (const [id, isEnabled] of Object.entries(enabled)) $(id).setAttribute("aria-disabled", !isEnabled);
+  fill($("play"), isPlaying ? { "aria-label": "Pause", title: "Pause (P)" } : { "aria-label": "Play", title: "Play (P)" }, []);
+  Object.assign($("timeline"), { max: length, value: at, disabled: length === 0, ariaValueText: `Step ${at} of ${length}` });
+
+  const share = (steps) => `${(100 * steps) / Math.max(length, 1)}%`;
+  const mark = (kind, from, to) => html("i", { class: kind, style: `left: ${share(from)}; ${to ? `width: ${share(to - from)}` : ""}` });
+  const positions = Array.from({ length: length + 1 }, (_, i) => i);
+  const breaks = positions.filter((i) => run.isBrokenAfter(i) && (i === 0 || !run.isBrokenAfter(i - 1)));
+  show("marks",
+    at > 0 && mark("past", 0, at),
+    length <= MOST_TICKS && positions.slice(1, -1).map((i) => mark("tick", i)),
+    endless?.loopStart < length && mark("loop", endless.loopStart, length),
+    breaks.slice(0, MOST_TICKS).map((i) => mark("broken", i)));
 }
 
 function whyNothingIsNext(run) {
   const look = lookOf(run.state);
-  if (run.steps.at(-1)?.panics) return "The last step panicked, so the run ends here.";
+  if (run.lastStep?.panics) return "The last step panicked, so the run ends here.";
   if (look.outside !== null) return `This state is out of bounds (${look.outside}), so the search goes no further.`;
-  if (!isExpanded(run.state)) return "The page was cut here.";
+  if (!isExpanded(run.state)) return CUT_HERE;
   return look.isEnd ? "Nothing: the run has reached its end." : "Nothing: the model is stuck.";
 }
 
@@ -34,16 +58,16 @@ function showActions(run, commands) {
   const button = (step, i) => {
     const isCut = step.state === NONE;
     const attributes = {
-      class: "action",
+      class: classes("action", run.isNext(step) && "kept"),
       title: data.calls[step.call].text,
       "data-focus": `call ${step.call}`,
       "aria-disabled": isCut,
       "aria-keyshortcuts": i < 9 ? i + 1 : null,
-      click: () => commands.take(step),
+      click: (event) => commands.take(step, event),
     };
     return html("button", attributes,
       i < 9 && html("kbd", { "aria-hidden": true }, i + 1),
-      html("span", {}, sentenceOf(step), isCut && html("p", { class: "faint" }, "The page was cut here.")));
+      html("span", {}, sentenceOf(step), isCut && html("p", { class: "faint" }, CUT_HERE)));
   };
   const remark =
     choices.length === 0 ? whyNothingIsNext(run)
@@ -53,7 +77,7 @@ function showActions(run, commands) {
 }
 
 function showDisabled(run) {
-  if (!isExpanded(run.state) || run.steps.at(-1)?.panics) return show("disabled");
+  if (!isExpanded(run.state) || run.lastStep?.panics) return show("disabled");
   const refusals = menuOf(run.state)[1];
   const enabled = new Set(run.choices.map((step) => data.calls[step.call].action));
   const items = data.actions.flatMap((action, position) => {
@@ -73,36 +97,31 @@ function showDisabled(run) {
   show("disabled", items.length > 0 && [html("h3", {}, "Not possible now"), html("ul", {}, items)]);
 }
 
-function showPath(run, commands) {
-  const { length } = run.steps;
-  const loop = loopOf(run);
-  const isLooping = (after) => loop !== undefined && after > loop.loopStart;
-  const remark = (text, kind = "") => html("li", { class: `faint ${kind}` }, text);
-  const items = [];
-  for (let after = 0; after <= length; after++) {
-    if (after === STEPS_AT_EACH_END && length > 2 * STEPS_AT_EACH_END) {
-      items.push(remark(`… ${count(length - 2 * STEPS_AT_EACH_END + 1, "more step")} …`));
-      after = length - STEPS_AT_EACH_END + 1;
-    }
-    const [step, kept] = [run.steps[after - 1], after];
+// The steps around the current one, each a button that goes there. `content` fills it.
+function stepItems(run, commands, list, content) {
+  const { at, steps: { length }, endless } = run;
+  const [from, to] = [Math.max(at - STEPS_ON_EACH_SIDE, 0), Math.min(at + STEPS_ON_EACH_SIDE, length)];
+  const remark = (text, kind) => html("li", { class: classes("faint", kind) }, text);
+  const items = [from > 0 && remark(`… ${count(from, "earlier step")} …`)];
+  for (let after = from; after <= to; after++) {
     const attributes = {
-      title: "Go back to here",
-      "data-focus": `step ${after}`,
-      "aria-current": after === length ? "step" : null,
-      click: () => commands.rewind(kept),
+      "data-focus": `${list} ${after}`,
+      "aria-current": after === at ? "step" : null,
+      click: () => commands.goTo(after),
     };
-    const kinds = [run.breachesAfter(after).length > 0 && "broken", isLooping(after) && "looping"];
-    items.push(html("li", { class: kinds.filter(Boolean).join(" ") },
-      html("button", attributes,
-        html("span", { class: "number" }, after),
-        html("span", {}, step ? sentenceOf(step) : "the start", step?.returned && ` → ${step.returned}`))));
-    if (after === loop?.loopStart) {
+    const kinds = classes(run.isBrokenAfter(after) && "broken", after > endless?.loopStart && "looping", after > at && "ahead");
+    items.push(html("li", { class: kinds }, html("button", attributes, html("span", { class: "number" }, after), content(after))));
+    if (after === endless?.loopStart) {
       items.push(remark(after < length ? "↻ and then, again and again:" : "and then nothing more happens", "looping"));
     }
   }
-  show("path", items);
-  $("path").scrollTop = $("path").scrollHeight;
-  show("replay", run.replayLine);
+  return [items, to < length && remark(`… ${count(length - to, "later step")} …`)];
+}
+
+function showPath(run, commands) {
+  const words = (step) => (step ? [sentenceOf(step), step.returned && ` → ${step.returned}`] : "the start");
+  show("path", stepItems(run, commands, "path", (after) => html("span", {}, words(run.steps[after - 1]))));
+  reveal($("path"), $("path").querySelector("[aria-current]"));
 }
 
 function showStarts(run) {
@@ -114,47 +133,5 @@ function showStarts(run) {
     [...listed].map((state) => html("option", { value: state }, `Start with ${text(state)}`)),
     listed.size < data.starts.length && html("option", { disabled: "" }, `and ${count(data.starts.length - listed.size, "other")}`));
   $("start").value = run.start;
-}
-
-// How a rule stands in this state, as a class and in words.
-function standing(rule, run, breach) {
-  if (breach?.panic) return ["broken", `panics: ${breach.panic}`];
-  if (breach && rule.kind === "liveness") {
-    const stops = rule.bug.loopStart === rule.bug.calls.length;
-    return ["broken", stops ? "broken if nothing more happens" : "broken if this loop goes on forever"];
-  }
-  if (breach) return ["broken", "broken here"];
-  if (rule.kind === "reachable") {
-    if (lookOf(run.state).reached.includes(rule.slot)) return ["holds", "reached here"];
-    return ["open", rule.verdict === "invalid" ? "not reached here, or anywhere" : "not reached here"];
-  }
-  if (rule.kind === "liveness") {
-    if (rule.verdict === "holds") return ["holds", "holds on every fair run"];
-    return ["open", rule.bug ? "an endless run can break it" : `about endless runs; the check is ${rule.verdict}`];
-  }
-  if (rule.bug) return ["holds", `holds here; bug in ${count(rule.bug.calls.length, "step")}`];
-  return ["holds", rule.verdict === "holds" ? "holds everywhere" : `holds here; the check is ${rule.verdict}`];
-}
-
-function showRules(run, breaches, commands) {
-  const item = (rule) => {
-    const breach = breaches.find(({ slot }) => slot === rule.slot);
-    if (rule.kind === "implicit" && !breach && !rule.bug) return null;
-    const [kind, words] = standing(rule, run, breach);
-    const play = {
-      "data-focus": `play ${rule.name}`,
-      "aria-label": `Play the bug: ${rule.sentence}`,
-      click: () => commands.play(rule.bug),
-    };
-    return html("li", { class: `rule ${kind}`, "data-rule": rule.name, title: rule.origin },
-      html("span", { class: "sign", "aria-hidden": true }, { holds: "✓", broken: "✕", open: "·" }[kind]),
-      html("div", {},
-        html("p", { class: "sentence" }, breach?.sentence ?? rule.sentence),
-        html("p", { class: "faint" }, words),
-        breach && rule.reason && html("p", { class: "faint" }, rule.reason)),
-      rule.bug && html("button", play, "▶\uFE0E Play"));
-  };
-  const items = data.rules.map(item).filter(Boolean);
-  show("rules", items.length > 0 ? items : html("li", { class: "faint rule-less" }, "This model has no rules."));
 }
 
