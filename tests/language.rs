@@ -1,5 +1,6 @@
-//! What the macros make of users' code: models, their variants, and theorems.
+//! What the macros make of users' code: models, their parts and variants, and theorems.
 
 mod macros;
 mod mutation;
+mod parts;
 mod proofs;

@@ -57,8 +57,11 @@ impl<const N: usize, M: HasPart<N, P, K>, P: Model, K: State> Part<N, M, P, K> {
                 matches!(state.each_key(probe, check), Flow::Continue(()))
             })),
             Check::Step(holds) => {
+                // It need never judge a step, so a key is enough, also of a part around its own.
+                let keys: usize = rule.label.parts.iter().sum();
+                let has_only_keys = rule.label.parameters.len() == keys;
                 Check::Step(Box::new(move |state, next, action, output, probe| {
-                    if is_plain && !probe.had_value {
+                    if has_only_keys && !probe.had_value {
                         probe.had_value = state.each_key(probe, |_, _| Flow::Break(())).is_break();
                     }
                     let (Some((key, action)), Some(output)) =
