@@ -142,6 +142,7 @@ fn a_rule_must_catch_each_bug_that_it_names() {
     assert_says(&report, "It must catch bug!(\"grows\"), which breaks only is_small.");
     assert_says(&report, "It must catch bug!(\"harmless\"), which leaves the graph the same.");
     assert_says(&report, "`broken_by` names \"growz\", but no action has that `bug!`");
+    assert_says(&report, "a `bug!` needs `#[model(helpers)]`");
     assert_says(&report, "The bugs are: \"grows\", \"harmless\"");
 }
 

@@ -7,7 +7,7 @@ use crate::checks::exhaustive::liveness::wording::write_ending;
 use crate::explore::outcome::{Cause, Status, Subject, Vacuity};
 use crate::model::Verdict;
 use crate::model::trace::AnyTrace;
-use crate::report::claims::{claim, judged, origin};
+use crate::report::claims::{claim, judged, origin, write_bounds};
 use crate::report::findings::Findings;
 use crate::report::limits::stop_problem;
 use crate::report::page::Page;
@@ -55,6 +55,7 @@ pub(super) fn tried(
 ) {
     let (info, mut body) = (&*results.info, Page::default());
     body.aside(format!("as written, {}: {}", info.name, findings.heading()));
+    write_bounds(&mut body, info);
     for (rule, row) in info.claims().zip(&mut findings.rows) {
         row.verdict = Some(results.verdict_of(rule));
         row.note = Some(match results.breakers(rule).len() {
@@ -156,8 +157,11 @@ fn write_shortfall(page: &mut Page, results: &Results, rule: usize) {
 fn write_missed(page: &mut Page, results: &Results, Missed { bug, trial }: &Missed<'_>) {
     let Some(trial) = trial else {
         page.line(format!(
-            "  `broken_by` names {bug:?}, but no action has that `bug!`, nor any method of the block that an action calls."
+            "  `broken_by` names {bug:?}, but no action has that `bug!`, nor any method that an action calls."
         ));
+        page.line(
+            "  Outside the `#[model]` block, a `bug!` needs `#[model(helpers)]` on its `impl`.",
+        );
         let mut known = results.trials.iter().filter_map(|trial| trial.variant.bug).peekable();
         if known.peek().is_some() {
             page.line(format!("  The bugs are: {}", list(known.map(|bug| format!("{bug:?}")))));
