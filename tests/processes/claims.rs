@@ -1,8 +1,8 @@
 //! False checkpoints, and code that does not repeat itself.
 
-use super::system::{assert_reports, check, system};
+use super::system::{System, SystemDriver, assert_reports, check, system};
 use model_core::prelude::*;
-use model_core::process::{Io, Process};
+use model_core::process::{Io, Process, Step};
 use std::cell::Cell;
 
 /// Fails or not as it likes, and claims that each try is like the last.
@@ -31,6 +31,25 @@ fn a_loop_is_followed_128_times() {
         "the second has returned 0",
     ];
     assert_reports(&check(Process::new(gives_up, 128)), Verdict::Invalid, &phrases);
+}
+
+#[test]
+fn conformance_tests_the_claims_of_its_model() {
+    struct Twin(System);
+    impl SystemDriver for Twin {
+        fn run(&mut self, p: usize, step: Step) {
+            let label = step.label();
+            super::system::take(&mut self.0.all[p], label, &mut self.0.world);
+        }
+
+        fn observe(&mut self, state: &mut System) {
+            state.all = self.0.all.clone();
+        }
+    }
+    let check = Conformance::new(system([Process::new(gives_up, 100)])).no_saved_failures();
+    let report = check.run(|start| Twin(start.clone()));
+    assert_eq!(report.verdict(), Verdict::Invalid, "{report}");
+    assert!(report.to_string().contains("checkpoint of `gives_up` leaves something out"), "{report}");
 }
 
 #[test]

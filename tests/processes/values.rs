@@ -82,6 +82,18 @@ fn the_tables_are_freed_with_their_check() {
 }
 
 #[test]
+fn a_long_history_is_dropped_without_recursion() {
+    async fn endless(io: Io<u8>, (): ()) -> u8 {
+        loop {
+            io.step("rests", |_| ()).await;
+        }
+    }
+    let check = || Checker::new(system([Process::new(endless, ())])).max_states(3000).run().states();
+    let small_stack = std::thread::Builder::new().stack_size(256 << 10);
+    assert_eq!(small_stack.spawn(check).unwrap().join().unwrap(), 3000);
+}
+
+#[test]
 fn steps_can_be_sent_to_other_threads() {
     fn is_send(_: impl Send) {}
     fn is_shared(_: impl Clone + Send + Sync) {}

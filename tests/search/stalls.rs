@@ -2,6 +2,7 @@
 
 use super::assert_says;
 use model_core::prelude::*;
+use model_core::process::{Io, Process, Step};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -85,6 +86,29 @@ fn in_a_rule() {
 fn in_a_simulation() {
     let text = stderr_of(|| drop(checker("action").simulate(1, 9).run()), "2. ");
     assert_says(&text, &["the action `rest`", STEPS]);
+}
+
+#[model]
+struct Host {
+    process: Process<()>,
+}
+
+#[model]
+impl Host {
+    #[action(step in self.process.steps(&()))]
+    fn run(&mut self, step: Step) {
+        self.process.take(step, &mut ());
+    }
+}
+
+#[test]
+fn in_a_process() {
+    async fn spins(io: Io<()>, (): ()) {
+        io.step("wakes", |()| ()).await;
+        hang_if(true);
+    }
+    let check = || drop(Checker::new(Host { process: Process::new(spins, ()) }).max_time(SHORT).run());
+    assert_says(&stderr_of(check, "500 ms"), &["the action `run`", "limit of 500 ms"]);
 }
 
 struct Real {

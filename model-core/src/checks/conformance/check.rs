@@ -16,11 +16,11 @@ use super::store::SavedCase;
 use crate::explore::budget::{Budget, Limits};
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Cause, Flaw, PanicSite, Subject};
-use crate::explore::repeat::nothing_shared;
+use crate::explore::repeat::{nothing_shared, real_code_flaws, test_real_code};
 use crate::explore::runs::{Case, ModelFault, ModelPanic, Runs};
-use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::model::trace::Trace;
+use crate::model::{Model, real_code};
 use crate::report::claims::origin;
 use crate::report::flaws::flaw_problem;
 use crate::report::problem::Problem;
@@ -93,10 +93,18 @@ pub(super) fn check<'a, M: Model>(
     }
     let mut observer = Observer::new(info, &starts.inside[0]);
     let result = run_all(context, &mut observer, &mut coverage);
+    let _budget = context.budget.for_retracing();
+    let tested = test_real_code::<M>(&[]).map_err(|limit| Cut { stop: limit.into(), rule: None });
+    let result = result.and_then(|()| tested.map_err(|cut| Error::Cut(cut.into())));
+    coverage.assumptions = real_code::tables().map_or(Vec::new(), |it| it.assumptions());
     (coverage.fields, coverage.actions) = (observer.decoys.fields(), observer.actions);
     let ending = match (nothing_shared(), result) {
         (Err(flaw), _) => Ok(vec![flaw_problem(info, &flaw)]),
-        (_, Ok(())) => Ok(vacuities(info, context.settings, &coverage, observer.has_seen_change)),
+        (_, Ok(())) => {
+            let mut problems = vacuities(info, context.settings, &coverage, observer.has_seen_change);
+            problems.extend(real_code_flaws().iter().map(|flaw| flaw_problem(info, flaw)));
+            Ok(problems)
+        }
         (_, Err(Error::Undecided(problem))) => Ok(vec![*problem]),
         (_, Err(Error::Cut(cut))) => Ok(vec![cut_problem(info, *cut)]),
         (_, Err(Error::Failed(found))) => Err(found),

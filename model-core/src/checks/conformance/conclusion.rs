@@ -38,6 +38,9 @@ pub(super) fn conclude<M: Model>(
     constants.retain(|field| field.is_constant);
     let page = &mut findings.body;
     wording::write_setting(page, info, initial_states, &constants);
+    for (assumption, source) in &coverage.assumptions {
+        page.columns(assumption, source);
+    }
     let (problems, traces) = match ending.map_err(|found| *found) {
         Ok(problems) => (problems, Vec::new()),
         Err(Counterexample { trace, origin, details: failure }) => {

@@ -3,6 +3,7 @@
 use super::decoys::{Comparison, FieldReport};
 use super::observer::ActionReport;
 use crate::model::info::RuleInfo;
+use crate::model::source::Source;
 use std::collections::BTreeSet;
 
 /// Where the model leaves the code choices, a state here is a situation, and a transition a call.
@@ -23,6 +24,8 @@ pub(super) struct Coverage {
     pub actions: Vec<ActionReport>,
     pub choices: Option<ChoiceCoverage>,
     pub overlap: Option<OverlapCoverage>,
+    /// About the real code in the model's own states.
+    pub assumptions: Vec<(String, Source)>,
 }
 
 #[derive(Default)]

@@ -11,6 +11,9 @@ use crate::report::findings::Findings;
 use crate::report::limits::adjustable;
 use crate::run::report_methods::report_methods;
 
+const WHILE_TESTING_CLAIMS: &str =
+    "Every state was found. The limit came while the real code's checkpoints and views were tested.";
+
 /// What a check found. `Display` gives the text report, without colour.
 ///
 /// Where a method takes a `name`, that is a rule's method name, `"deadlock"` or `"panic"`. Any
@@ -28,7 +31,10 @@ impl<M: Model> Report<M> {
         let (Outcome { mut summary, traces }, description) = (outcome, plan.description);
         let cut_at = summary.stop.and_then(adjustable).map(|_| summary.states);
         if let Err(limit) = test_real_code(&traces) {
-            summary.stop.get_or_insert(limit.into());
+            if summary.stop.is_none() {
+                summary.stop = Some(limit.into());
+                method.advice_on = |_| Some(WHILE_TESTING_CLAIMS);
+            }
             let passes = summary.statuses.iter_mut();
             passes
                 .filter(|it| matches!(it, Status::Holds | Status::Sampled))
