@@ -33,6 +33,7 @@ const OPTIMIZED: &str = "[profile.test]\nopt-level = 2";
 const RELEASE: &str = "8ad85a8";
 
 const WALLET: &str = include_str!("ours/wallet.rs");
+const PLANT: &str = include_str!("ours/plant.rs");
 
 /// The time includes the usual check that comes first.
 const OVERLAP: &str = concat!(
@@ -157,6 +158,24 @@ pub fn conformance(rounds: usize) -> Result<()> {
         UserCrate::ours("profile-0", OPTIMIZED, WALLET)?.contender("model-core")?,
     ];
     compare("Conformance of a model with no pick and no internal action", contenders, rounds)
+}
+
+pub fn parts(rounds: usize) -> Result<()> {
+    for (folder, profile, title) in
+        [("profile-0", OPTIMIZED, "7 tanks, optimized"), ("ours", "", "6 tanks, unoptimized")]
+    {
+        let user = UserCrate::ours(folder, profile, PLANT)?;
+        let contender = |name| {
+            let mut test = user.contender(name)?;
+            let size = if profile.is_empty() { "six" } else { "seven" };
+            test.command.arg(format!("{name}::{size}_tanks"));
+            Ok(test)
+        };
+        let contenders = ["flat", "with_parts", "with_helpers"].map(contender);
+        let title = format!("Parts and helpers: {title}");
+        compare(&title, contenders.into_iter().collect::<Result<_>>()?, rounds)?;
+    }
+    Ok(())
 }
 
 pub fn overlap(rounds: usize) -> Result<()> {

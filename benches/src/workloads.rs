@@ -59,6 +59,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("build", user_crates::build_cost),
     ("conformance", user_crates::conformance),
     ("overlap", user_crates::overlap),
+    ("parts", user_crates::parts),
     ("shuttle", processes::beside_shuttle),
     ("processes", processes::beside_a_model),
     ("growth", growth),

@@ -8,6 +8,7 @@ mod places;
 mod plant;
 mod symmetry;
 mod twins;
+mod unchecked;
 
 #[track_caller]
 fn assert_says(text: &impl ToString, wanted: &[&str]) {

@@ -178,3 +178,10 @@ fn what_can_no_longer_be_reached_is_said() {
     assert_eq!(report.assert_breaks("can_run_dry").len(), 1);
     assert_says(&report, &["bug! = \"stuck\"", "From here on, no run makes it true."]);
 }
+
+#[test]
+fn pictures_have_its_steps_guards_and_rules() {
+    let graph = Checker::new(Plant::new(2, 3)).graph();
+    assert_says(&graph.dot(), &["tank 1: it loses 1 litre", "It never overflows"]);
+    assert_says(&graph.html(), &["tank(1).leak(1)", "tank.fits", "tests/parts/plant.rs:37"]);
+}

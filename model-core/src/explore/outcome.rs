@@ -7,6 +7,7 @@ use crate::model::description::Description;
 use crate::model::info::{Fairness, ModelInfo};
 use crate::model::interrupt::Interrupted;
 use crate::model::panics::Panic;
+use crate::model::parts::left_out::{self, LeftOut};
 use crate::model::real_code::Complaint;
 use crate::model::refinement::Mismatch;
 use crate::model::trace::Trace;
@@ -27,10 +28,18 @@ impl<M: Model> Outcome<M> {
         Self { summary: Summary::new(description.info.clone()), traces: Vec::new() }
     }
 
-    /// Notes how many initial states are within the bounds, and their constants.
-    pub fn note_starts<'a>(&mut self, starts: impl Iterator<Item = &'a M>) {
+    /// Notes how many initial states are within the bounds, their constants, and what the parts
+    /// of the first leave out.
+    pub fn note_starts<'a>(
+        &mut self,
+        description: &Description<M>,
+        starts: impl Iterator<Item = &'a M>,
+    ) {
         let mut previous: Option<&M> = None;
         for start in starts {
+            if previous.is_none() {
+                self.summary.left_out = left_out::in_state(description, start);
+            }
             if previous.is_none_or(|it| start.changed_constant(it, ALL_FIELDS).is_some()) {
                 self.summary.note_constants(start.to_value());
             }
@@ -108,6 +117,7 @@ pub(crate) struct Summary {
     pub taken: Vec<u64>,
     /// Each constant, with its values in the initial states.
     pub constants: Vec<(&'static str, Vec<Value>)>,
+    pub left_out: Vec<LeftOut>,
     /// Steps that a bound cut off.
     pub cut_steps: u64,
     pub stop: Option<Stop>,
@@ -127,6 +137,7 @@ impl Summary {
             depth: 0,
             taken: vec![0; info.actions.len()],
             constants: Vec::new(),
+            left_out: Vec::new(),
             cut_steps: 0,
             stop: None,
             wide_rule: None,

@@ -52,7 +52,8 @@ impl<'a, M: Model> Stepper<'a, M> {
             self.record_failures(start, None)?;
             self.judge.ledger.ending()?;
         }
-        self.outcome.note_starts(inside.iter().map(|&position| &plan.starts[position]));
+        self.outcome
+            .note_starts(plan.description, inside.iter().map(|&position| &plan.starts[position]));
         if inside.is_empty() {
             let are_out_of_bounds = !plan.starts.is_empty();
             self.outcome.summary.add_flaw(Flaw::NoInitialState { are_out_of_bounds });

@@ -5,6 +5,7 @@ use super::cases::{Cases, Instances, Probe};
 use super::code::Code;
 use super::helpers::Mark;
 use super::info::{ActionInfo, Label, ModelInfo, Reads, RuleInfo, RuleKind};
+use super::parts::left_out::Locate;
 use super::parts::unchecked;
 use super::refinement::Refinement;
 use super::source::Source;
@@ -39,6 +40,8 @@ pub struct Description<M: Model> {
     pub(crate) info: Arc<ModelInfo>,
     /// One for each of `info.rules`.
     pub(crate) checks: Vec<Check<M>>,
+    /// One for each of `info.parts`.
+    pub(crate) locators: Vec<Locate<M>>,
     /// `+`, as the user's crate compiles it.
     pub(crate) add: fn(u8, u8) -> u8,
     /// When it was made. The helpers that are called from then on are its check's.
@@ -185,5 +188,5 @@ pub fn assemble<M: Model>(
     let (rules, checks) = rules.into_iter().unzip();
     let (code, parts, unchecked) = Default::default();
     let info = Arc::new(ModelInfo { name, actions, rules, code, parts, unchecked });
-    Description { info, checks, add, made: Mark::new() }
+    Description { info, checks, locators: Vec::new(), add, made: Mark::new() }
 }

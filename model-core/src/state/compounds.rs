@@ -42,6 +42,12 @@ macro_rules! tuple {
                 $(self.$i.restore(&from.$i);)*
             }
 
+            // Unoptimized, a tuple's `clone` is a call, and a part's key is copied for every step.
+            #[inline(always)]
+            fn duplicate(&self) -> Self {
+                ($(self.$i.duplicate(),)*)
+            }
+
             fn survey(survey: &mut Survey) {
                 $(survey.part::<$part>();)*
             }

@@ -27,8 +27,8 @@ pub fn expand(mut item: ItemImpl, krate: &Path, errors: &mut Errors) -> TokenStr
     // A `const fn` can't read a thread-local.
     for method in methods_mut(&mut item).filter(|method| method.sig.constness.is_none()) {
         let (position, call) = (tables.len(), local("call"));
-        let enter =
-            quote!(!__MODEL_IS_OPEN.get() && #private::helpers::enter(&__MODEL_HELPERS, #position));
+        // Unoptimized, `get` costs half as much again.
+        let enter = quote!(!::core::matches!(__MODEL_IS_OPEN.try_with(::core::cell::Cell::get), ::core::result::Result::Ok(true)) && #private::helpers::enter(&__MODEL_HELPERS, #position));
         let prologue = if can_copy(method) {
             let (mut body, output) =
                 (switched_body(&private, method, &mut sites), &method.sig.output);

@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{ImplItemFn, Type, parse_quote_spanned};
+use syn::{ImplItemFn, Type, parse_quote, parse_quote_spanned};
 
 /// The field of a part's variant, and the parameter of its driver method, for the inner action.
 const ACTION: &str = "action";
@@ -18,7 +18,7 @@ impl Model {
     pub(super) fn add_part(
         &mut self,
         mut method: Method,
-        function: &ImplItemFn,
+        function: &mut ImplItemFn,
         options: Options,
         errors: &mut Errors,
     ) {
@@ -42,6 +42,11 @@ impl Model {
         });
         as_action.output = parse_quote_spanned!(inner.span()=> <#inner as #krate::Model>::Output);
         method.output = inner;
+        if !function.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
+            // It is called for every guard, also in an unoptimized build.
+            function.attrs.push(parse_quote!(#[inline(always)]));
+            function.attrs.push(parse_quote!(#[allow(clippy::inline_always)]));
+        }
         let body = Guarded { prefix: Vec::new(), rest: Vec::new() };
         let action = Action { method: as_action, variant, body, options, is_callable: true };
         self.parts.push(Part { method, action, place: errors.keep(Place::parse(&function.block)) });

@@ -5,6 +5,7 @@ use crate::explore::budget::Stop;
 use crate::explore::outcome::{Cause, PanicSite, Status, Subject, Summary};
 use crate::model::Verdict;
 use crate::model::info::{ModelInfo, RuleKind};
+use crate::model::parts::left_out::LeftOut;
 use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, judged, origin_of, write_bounds};
 use crate::report::findings::{Findings, PROVES_NOTHING, Row};
@@ -190,6 +191,12 @@ fn write_setting(page: &mut Page, summary: &Summary, method: Option<String>) {
         page.line(format!("initial states: {}", number(summary.initial_states)));
     }
     write_bounds(page, info);
+    for LeftOut { part, count, total } in &summary.left_out {
+        let (model, field) = (part.model, part.path.join("."));
+        page.line(format!(
+            "not checked at the start: {count} of {total} {model} in `{field}`, which no #[part] names"
+        ));
+    }
     if !info.rules.iter().any(|rule| rule.kind.needs_fairness()) {
         return;
     }

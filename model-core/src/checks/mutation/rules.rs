@@ -4,6 +4,7 @@ use crate::model::Model;
 use crate::model::description::{Check, Description};
 use crate::model::info::ModelInfo;
 use crate::model::interrupt::Interrupted;
+use crate::model::parts::left_out::Locate;
 use crate::model::refinement::{Image, Mismatch, Refinement};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -20,8 +21,10 @@ impl<M: Model, W: Model<Action = M::Action, Output = M::Output> + Deref<Target =
 }
 
 pub(super) fn describe<M: Model, W: Wrapper<M>>() -> Description<W> {
-    let Description { info, checks, add, made } = M::describe();
-    Description { info, checks: checks.into_iter().map(check).collect(), add, made }
+    let Description { info, checks, locators, add, made } = M::describe();
+    let wrap = |locate: Locate<M>| -> Locate<W> { Box::new(move |state, all| locate(state, all)) };
+    let locators = locators.into_iter().map(wrap).collect();
+    Description { info, checks: checks.into_iter().map(check).collect(), locators, add, made }
 }
 
 fn check<M: Model, W: Wrapper<M>>(check: Check<M>) -> Check<W> {

@@ -26,7 +26,7 @@ pub(super) fn conclude<M: Model>(
         engine.repeat_first_steps();
     }
     let has_moved = engine.frontier.has_successors || engine.cut_steps > 0;
-    outcome.note_starts(roots.iter().map(|&root| &plan.starts[root]));
+    outcome.note_starts(plan.description, roots.iter().map(|&root| &plan.starts[root]));
     let summary = &mut outcome.summary;
     (summary.stop, summary.states) = (engine.frontier.stop, engine.frontier.arena.len());
     summary.taken = engine.tallies.iter().map(|tally| tally.taken).collect();

@@ -23,6 +23,8 @@ pub struct Declaration {
 pub(crate) struct PartInfo {
     pub model: &'static str,
     pub ty: TypeId,
+    /// Then its values cannot be told apart by their addresses.
+    pub is_zero_sized: bool,
     pub path: Vec<&'static str>,
     pub sites: &'static [Site],
 }
@@ -30,7 +32,8 @@ pub(crate) struct PartInfo {
 impl PartInfo {
     pub(super) fn of<P: Model>(part: &Declaration, info: &ModelInfo) -> Self {
         let (ty, path) = (TypeId::of::<P>(), part.path.to_vec());
-        Self { model: info.name, ty, path, sites: P::MUTATION_SITES }
+        let is_zero_sized = size_of::<P>() == 0;
+        Self { model: info.name, ty, is_zero_sized, path, sites: P::MUTATION_SITES }
     }
 }
 

@@ -4,6 +4,7 @@
 //! written there with the part's parameters before theirs. So no check needs to know of parts.
 
 mod info;
+pub(crate) mod left_out;
 mod names;
 mod place;
 mod rules;
@@ -58,10 +59,11 @@ pub struct Part<const N: usize, M, P, K>(PhantomData<(M, P, K)>);
 impl<const N: usize, M: HasPart<N, P, K>, P: Model, K: State> Part<N, M, P, K> {
     /// Adds the part's actions and rules.
     pub fn join(mut outer: Description<M>, part: &Declaration) -> Description<M> {
-        let Description { info, checks, .. } = Description::<P>::of_model();
+        let Description { info, checks, locators, .. } = Description::<P>::of_model();
         info::join(&mut outer.info, part, &info, PartInfo::of::<P>(part, &info));
         let rules = info.rules.iter().zip(checks).filter(|(rule, _)| rule.kind.joins());
         outer.checks.extend(rules.map(|(rule, check)| Self::check(part, rule, check)));
+        outer.locators.extend(Self::locators(locators));
         outer
     }
 }
