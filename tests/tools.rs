@@ -8,6 +8,7 @@ mod naive;
 mod queued;
 
 mod conformance;
+mod logs;
 mod pictures;
 mod surface;
 mod threads;

@@ -47,6 +47,7 @@
 //! |---|---|
 //! | Search the real code itself | [`process`] |
 //! | Hold real code to the model | [`conform`], with the feature `tokio` or [`tasks`] for async code, and [`threads`] for threads |
+//! | Check a real log, or a trace from Quint or Apalache | [`logs`] |
 //! | See each rule fail once | [`Checker::mutate`] |
 //! | Make a weaker check a change to review | [`Checker::locked`] |
 //! | Draw the model | [`Checker::graph`] |
@@ -207,6 +208,11 @@ pub use model_macros::provable;
 /// The iterators and entries of [`Set`], [`Map`] and [`Bag`].
 pub mod collections {
     pub use crate::state::collections::{bag, map, set};
+}
+
+/// Checks the record of a real run against a model.
+pub mod logs {
+    pub use crate::checks::logs::{Event, Log, LogReport};
 }
 
 /// The atomics, locks and channels for code that [`threads::Linearizability`] checks.

@@ -33,6 +33,9 @@ mod liveness_page {}
 #[doc = include_str!("../../docs/locks.md")]
 mod locks_page {}
 
+#[doc = include_str!("../../docs/logs.md")]
+mod logs_page {}
+
 #[doc = include_str!("../../docs/models.md")]
 mod models_page {}
 

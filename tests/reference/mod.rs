@@ -1,7 +1,9 @@
 //! Naive checkers, written straight from the definitions, vouch for the fast one on random models.
 
 mod edits;
+mod histories;
 mod liveness;
+mod logs;
 mod naive;
 mod safety;
 mod symmetry;

@@ -2,6 +2,7 @@
 
 mod choices;
 mod inventory;
+mod logs;
 mod parts;
 mod processes;
 mod todo;

@@ -165,3 +165,26 @@ proptest! {
         prop_assert_eq!(is_broken, !has_an_order(&Counter::default(), &calls), "{}", history);
     }
 }
+
+#[test]
+fn calls_that_timed_out_are_placed_only_where_they_matter() {
+    let history = History::new();
+    let timed_out = [Read, Add, Set { to: 2 }].into_iter().cycle();
+    timed_out.zip(1..=90).for_each(|(call, thread)| history.begin(thread, call));
+    history.record(0, Read, || CounterOutput::Read(31));
+    assert_eq!(verdict(&history), Verdict::Holds);
+    history.record(0, Read, || CounterOutput::Read(1));
+    assert_eq!(verdict(&history), Verdict::Broken);
+}
+
+#[test]
+fn reads_at_once_are_not_tried_in_every_order() {
+    let history = History::new();
+    (0..100).for_each(|thread| history.begin(thread, Read));
+    history.record(100, Add, || CounterOutput::Add);
+    (0..100).for_each(|thread| history.end(thread, CounterOutput::Read(thread as u32 % 2)));
+    assert_eq!(verdict(&history), Verdict::Holds);
+    history.record(0, Read, || CounterOutput::Read(0));
+    let report = history.check(Counter::default());
+    assert_says(report, &["BROKEN", "101. read", "thread 0: read returned 0"]);
+}

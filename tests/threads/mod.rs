@@ -1,6 +1,10 @@
-//! Pause points and recorded histories. Searches of schedules need shuttle, and are in `interop`.
+//! Pause points, recorded histories and `Linearizable`. Searches of schedules need shuttle, and
+//! are in `interop`.
 
+mod abd;
 mod history;
+mod keys;
+mod linearizable;
 mod models;
 mod pause;
-mod support;
+pub mod support;

@@ -6,6 +6,7 @@ pub(crate) mod conformance;
 pub(crate) mod exhaustive;
 mod induction;
 pub(crate) mod linearizability;
+pub(crate) mod logs;
 pub(crate) mod mutation;
 pub(crate) mod pictures;
 pub(crate) mod proof;

@@ -8,6 +8,7 @@ mod layout;
 pub(crate) mod limits;
 pub(crate) mod page;
 pub(crate) mod problem;
+pub(crate) mod refusals;
 pub(crate) mod stall;
 mod state;
 pub(crate) mod steps;

@@ -27,6 +27,7 @@ type WriteTrace = fn(&mut Page, &dyn AnyTrace);
 #[derive(Clone)]
 enum Line {
     Painted(&'static str, String),
+    Verbatim(String),
     Columns(String, String),
     Verdict(Verdict, String, String),
     Gap,
@@ -61,6 +62,11 @@ impl Page {
 
     pub fn line(&mut self, text: impl Into<String>) {
         self.columns(text, "");
+    }
+
+    /// A line that is never wrapped, so that it can be searched for where it came from.
+    pub fn verbatim(&mut self, text: String) {
+        self.0.push(Line::Verbatim(text));
     }
 
     pub(super) fn block(&mut self, block: Block) {
@@ -174,6 +180,7 @@ impl Page {
         for line in &self.0 {
             text += &match line {
                 Line::Painted(colour, line) => paint(colour, line),
+                Line::Verbatim(line) => paint("", line),
                 Line::Columns(left, right) => {
                     paint("", left) + &second_column(left.chars().count(), "", right)
                 }

@@ -3,11 +3,9 @@
 use super::history::History;
 use crate::model::Model;
 use crate::model::call::Call;
-use crate::model::info::Guard;
 use crate::model::panics::Panic;
 use crate::model::trace::Trace;
 use crate::report::problem::Problem;
-use crate::state::value::Value;
 
 pub(crate) enum Finding<M: Model> {
     Holds,
@@ -55,18 +53,13 @@ impl<M: Model> Cause<M> {
 pub(crate) struct DeadEnd<M: Model> {
     pub order: Trace<M>,
     pub refusals: Vec<Refusal>,
-    /// When the first call that is not in the order returned.
-    pub moment: usize,
+    /// How many calls returned before the first that is not in the order.
+    pub returned: usize,
 }
 
 pub(crate) struct Refusal {
     pub thread: usize,
     pub call: Call,
-    pub reason: Reason,
-}
-
-pub(crate) enum Reason {
-    Returns { code: Option<Value>, model: Option<Value> },
-    Guard(Guard),
-    NotOffered,
+    /// To follow the call.
+    pub reason: String,
 }

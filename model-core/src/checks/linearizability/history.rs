@@ -1,9 +1,8 @@
 //! Calls as they happened: who made each, when it began and ended, and what it returned.
 
+use crate::explore::tracker::recorded::{already_in_a_call, assert_answers, in_no_call};
 use crate::model::Model;
-use crate::model::description::Description;
 use crate::run::lock::keeper::LockName;
-use crate::state::Codec;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -99,11 +98,9 @@ impl<M: Model> History<M> {
     #[track_caller]
     pub fn begin(&self, thread: usize, action: M::Action) {
         let mut log = self.log();
-        assert!(
-            !log.open.contains_key(&thread),
-            "thread {thread} begins a call before its last one has ended. Give each thread its own \
-             number, and a new one after a call that never returns"
-        );
+        if log.open.contains_key(&thread) {
+            already_in_a_call(thread);
+        }
         let (position, began) = (log.operations.len(), log.tick());
         log.open.insert(thread, position);
         log.operations.push(Operation { thread, action, began, ended: None, output: None });
@@ -116,19 +113,8 @@ impl<M: Model> History<M> {
     #[track_caller]
     pub fn end(&self, thread: usize, output: M::Output) {
         let mut log = self.log();
-        let Some(&position) = log.open.get(&thread) else {
-            panic!("thread {thread} ends a call, but is in none. Call `begin` first");
-        };
-        let (called, answered) =
-            (log.operations[position].action.variant_index(), output.variant_index());
-        if M::WRAPS_OUTPUTS && called != answered {
-            let info = Description::<M>::of_model().info;
-            let [called, answered] = [called, answered].map(|kind| info.actions[kind].label.name);
-            panic!(
-                "thread {thread} called `{called}`, but its result is an output of `{answered}`. \
-                 Wrap each result in the variant of its own action"
-            );
-        }
+        let Some(&position) = log.open.get(&thread) else { in_no_call(thread) };
+        assert_answers::<M>(&log.operations[position].action, &output);
         log.open.remove(&thread);
         log.operations[position].ended = Some(log.tick());
         log.operations[position].output = Some(output);
@@ -151,6 +137,26 @@ impl<M: Model> History<M> {
         self.operations().into_iter().map(|call| (call.thread, call.action, call.output))
     }
 
+    /// Some calls of another history, in the order in which they began.
+    pub(super) fn of_calls(calls: &[&Operation<M>]) -> Self {
+        let moments = calls.iter().flat_map(|call| [Some(call.began), call.ended]).flatten();
+        let mut moments: Vec<_> = moments.collect();
+        moments.sort_unstable();
+        let renumbered = |moment| moments.partition_point(|&earlier| earlier < moment);
+        let copy = |&call: &&Operation<M>| Operation {
+            began: renumbered(call.began),
+            ended: call.ended.map(renumbered),
+            ..call.clone()
+        };
+        let open = calls.iter().enumerate().filter(|(_, call)| call.ended.is_none());
+        let log = Log {
+            operations: calls.iter().map(copy).collect(),
+            open: open.map(|(position, call)| (call.thread, position)).collect(),
+            moments: moments.len(),
+        };
+        Self { log: Mutex::new(log), lock: None }
+    }
+
     pub(crate) fn operations(&self) -> Vec<Operation<M>> {
         self.log().operations.clone()
     }
@@ -162,6 +168,7 @@ impl<M: Model> History<M> {
 
     #[cfg(feature = "shuttle")]
     pub(super) fn is_same(&self, other: &Self) -> bool {
+        use crate::state::Codec;
         let events = |history: &Self| -> Vec<_> {
             let calls = history.operations().into_iter();
             calls.map(|call| (call.thread, call.began, call.ended, call.output)).collect()

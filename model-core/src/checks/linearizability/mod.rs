@@ -5,6 +5,7 @@
 #[cfg_attr(not(feature = "shuttle"), allow(dead_code))]
 mod finding;
 mod history;
+mod keys;
 mod order;
 mod report;
 #[cfg(feature = "shuttle")]
@@ -25,8 +26,10 @@ use crate::run::console;
 use crate::run::finish::Locking;
 use crate::run::lock::contents::{Key, Lock, Part};
 use crate::run::settings::SetLimits;
-use crate::state::Codec;
-use order::{Specification, lanes, overlapping};
+use crate::state::{Codec, State};
+use finding::Finding;
+use history::Operation;
+use order::{Specification, overlapping, threads};
 use wording::Scope;
 
 impl<M: Model> History<M> {
@@ -38,22 +41,58 @@ impl<M: Model> History<M> {
     #[track_caller]
     pub fn check(&self, start: M) -> LinearizabilityReport<M> {
         let (description, calls) = (Description::of_model(), self.operations());
+        let specification = Specification::new(&description, boxed!(start));
+        let finding = specification.check(self, &calls);
+        self.report(&description, specification, &calls, finding, "")
+    }
+
+    /// As [`check`](Self::check), for a model in which calls with different keys are independent.
+    ///
+    /// Each key's calls are checked by themselves, from `start`, which is far quicker. The keys
+    /// take turns, so a hard one does not hide a failure of another. A counterexample has only the
+    /// calls of its key, and `MODEL_MAX_STATES` is for each key.
+    ///
+    /// If a call acts otherwise among all the calls than among those of its key, the verdict is
+    /// [`Invalid`](crate::Verdict::Invalid). That is not tested where the model has picks or
+    /// internal actions.
+    #[must_use = "nothing fails until the report is asserted on; call `assert_holds`"]
+    #[track_caller]
+    pub fn check_by<K: State>(
+        &self,
+        start: M,
+        mut key: impl FnMut(&M::Action) -> K,
+    ) -> LinearizabilityReport<M> {
+        let (description, calls) = (Description::of_model(), self.operations());
+        let specification = Specification::new(&description, boxed!(start));
+        let (finding, caveat) = keys::check(&specification, &calls, &mut key);
+        self.report(&description, specification, &calls, finding, &caveat)
+    }
+
+    #[track_caller]
+    fn report(
+        &self,
+        description: &Description<M>,
+        Specification { start, budget, .. }: Specification<M>,
+        calls: &[Operation<M>],
+        finding: Finding<M>,
+        caveat: &str,
+    ) -> LinearizabilityReport<M> {
+        drop(budget);
         let locking = self.lock.as_ref().map(|name| {
             let contents =
-                lock_of("history", &description, &start, calls.iter().map(|it| &it.action));
+                lock_of("history", description, &*start, calls.iter().map(|it| &it.action));
             Locking { name, is_finished: true, contents }
         });
-        let finding = Specification::new(&description, boxed!(start)).check(self, &calls);
         let scope = Scope {
-            threads: lanes(&calls).len(),
+            threads: threads(calls),
             calls: calls.len(),
             schedules: None,
             caveat: format!(
-                "This is one history, in which {} began during another.",
-                count(overlapping(&calls) as u64, "call")
+                "This is one history, in which {} began during another.\n{caveat}",
+                count(overlapping(calls) as u64, "call")
             ),
         };
-        LinearizabilityReport::new(&description, finding, scope).finish(locking)
+        LinearizabilityReport::new(description, finding, scope).finish(locking)
     }
 }
 

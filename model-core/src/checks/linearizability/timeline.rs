@@ -23,7 +23,8 @@ struct Span {
     end: Option<(usize, String)>,
 }
 
-/// A long history is cut to the rows around the moment `focus`, or else to its last rows.
+/// A long history is cut to the rows around the return that has `focus` others before it, or else
+/// to its last rows.
 pub(super) fn write_timeline<M: Model>(
     page: &mut Page,
     info: &ModelInfo,
@@ -32,6 +33,9 @@ pub(super) fn write_timeline<M: Model>(
 ) {
     let spans = spans(info, history);
     let moments = moments(&spans);
+    let mut returns: Vec<_> = spans.iter().filter_map(|span| Some(span.end.as_ref()?.0)).collect();
+    returns.sort_unstable();
+    let focus = focus.and_then(|focus| returns.get(focus));
     let end = focus.map_or(moments, |focus| (focus + ROWS_AFTER_FOCUS).max(MAX_ROWS).min(moments));
     write_rows(page, &spans, end.saturating_sub(MAX_ROWS)..end);
 }

@@ -1,6 +1,6 @@
 //! The report of a check of linearizability.
 
-use super::finding::{Cause, Failure, Finding, NAMES, Reason, Refusal};
+use super::finding::{Cause, Failure, Finding, NAMES, Refusal};
 use super::timeline::write_timeline;
 use crate::model::description::Description;
 use crate::model::info::ModelInfo;
@@ -8,9 +8,8 @@ use crate::model::{Model, Verdict};
 use crate::report::findings::{Findings, PROVES_NOTHING, Row};
 use crate::report::page::Page;
 use crate::report::problem::Problem;
-use crate::report::steps::{brief, write_start, write_steps};
+use crate::report::steps::{write_start, write_steps};
 use crate::report::words::{count, list};
-use crate::state::value::Value;
 
 /// One for each of [`NAMES`].
 const CLAIMS: [&str; 3] =
@@ -72,7 +71,7 @@ pub(super) fn findings<M: Model>(
         }
         findings.rows.push(row);
     }
-    findings.notes.aside(scope.caveat);
+    scope.caveat.lines().for_each(|line| findings.notes.aside(line));
     if scope.schedules.is_some() && !matches!(verdict, Verdict::Broken | Verdict::Invalid) {
         findings.notes.aside(NEVER_TRIED);
     }
@@ -80,7 +79,7 @@ pub(super) fn findings<M: Model>(
 }
 
 fn write_failure<M: Model>(page: &mut Page, info: &ModelInfo, failure: &Failure<M>) {
-    let focus = if let Cause::NoOrder(end) = &failure.cause { Some(end.moment) } else { None };
+    let focus = if let Cause::NoOrder(end) = &failure.cause { Some(end.returned) } else { None };
     write_timeline(page, info, &failure.history, focus);
     page.gap();
     match &failure.cause {
@@ -118,15 +117,7 @@ fn write_failure<M: Model>(page: &mut Page, info: &ModelInfo, failure: &Failure<
 }
 
 pub(super) fn write_refusals(page: &mut Page, refusals: &[Refusal]) {
-    let shown = |value: &Option<Value>| value.as_ref().map_or("nothing".to_owned(), brief);
     for Refusal { thread, call, reason } in refusals {
-        let why = match reason {
-            Reason::Returns { code, model } => {
-                format!("returned {}, but the model returns {}", shown(code), shown(model))
-            }
-            Reason::Guard(guard) => format!("requires `{}`, at {}", guard.condition, guard.source),
-            Reason::NotOffered => "is not among the calls that the model offers there".to_owned(),
-        };
-        page.line(format!("    thread {thread}: {call} {why}"));
+        page.line(format!("    thread {thread}: {call} {reason}"));
     }
 }

@@ -4,15 +4,20 @@
 //! state is kept with the run to it that has the fewest internal steps.
 
 mod graph;
+mod log;
+pub(crate) mod open_calls;
+pub(crate) mod recorded;
 
 pub(crate) use graph::CallId;
+pub(crate) use log::{KEPT_STEPS, LogTracker};
 
-use super::budget::Stop;
+use super::budget::{Limits, Stop};
 use super::ledger::Failure;
 use super::runs::{Case, ModelFault, Runs};
 use crate::model::Model;
 use crate::model::info::{Label, ModelInfo};
 use crate::model::steps::Step;
+use crate::model::trace::Trace;
 use crate::state::Codec;
 use crate::state::hash::MixedMap;
 use crate::state::memory::Held;
@@ -30,12 +35,14 @@ pub(crate) struct Explanation {
     /// The number of the state that it ends in.
     pub state: u32,
     pub internal_steps: u32,
+    /// Those since the last thing that was seen.
+    unseen_steps: u32,
     last: Option<u32>,
     /// The first rules that it broke. It is then kept only to be blamed, if no other fits.
     breach: Option<u32>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Possible {
     /// Those with the fewest internal steps come first.
     pub all: Vec<Explanation>,
@@ -76,6 +83,12 @@ pub(crate) struct Tracker<'a, M: Model> {
     /// Their steps: an edge, and the link before it.
     links: Vec<(u32, Option<u32>)>,
     held: Held,
+    /// On the states that are possible at once, and on the internal steps in a row.
+    limits: Limits,
+    /// How many explanations that have broken a rule are followed.
+    max_broken: usize,
+    /// For each internal action, about how many states it has added lately.
+    spread: Vec<u64>,
 }
 
 impl<'a, M: Model> Tracker<'a, M> {
@@ -87,6 +100,9 @@ impl<'a, M: Model> Tracker<'a, M> {
             start: 0,
             links: Vec::new(),
             held: Held::default(),
+            limits: Limits { states: MAX_POSSIBLE as u64, depth: u64::MAX, ..Limits::DEFAULT },
+            max_broken: MAX_FRINGE,
+            spread: vec![0; runs.description.info.actions.len()],
         }
     }
 
@@ -94,10 +110,15 @@ impl<'a, M: Model> Tracker<'a, M> {
     pub fn begin(&mut self, start: usize) -> Result<Possible, Error<M>> {
         self.start = start;
         self.links.clear();
-        let mut first = Explanation { state: 0, internal_steps: 0, last: None, breach: None };
+        Ok(Possible { all: vec![self.at_start(start)?], gap: None })
+    }
+
+    fn at_start(&mut self, start: usize) -> Result<Explanation, Error<M>> {
+        let mut first =
+            Explanation { state: 0, internal_steps: 0, unseen_steps: 0, last: None, breach: None };
         let numbered = self.graph.start(&self.runs.starts[start]);
         (first.state, first.breach) = numbered.map_err(|error| self.error(error, first))?;
-        Ok(Possible { all: vec![first], gap: None })
+        Ok(first)
     }
 
     /// Where the call may lead, whatever it returns. The last step of each explanation is the call.
@@ -129,6 +150,7 @@ impl<'a, M: Model> Tracker<'a, M> {
         if self.internal.is_empty() && possible.all.len() <= 1 {
             return Ok(());
         }
+        self.spread.iter_mut().for_each(|states| *states /= 2);
         // Both queues are in order of internal steps, so each state is met first by its best run.
         let (mut given, mut found) =
             (VecDeque::from(std::mem::take(&mut possible.all)), VecDeque::new());
@@ -141,19 +163,25 @@ impl<'a, M: Model> Tracker<'a, M> {
             match (next.breach, self.is_inside(next)) {
                 (None, true) => {}
                 (None, false) if outside < MAX_FRINGE => outside += 1,
-                (Some(_), _) if broken < MAX_FRINGE => broken += 1,
+                (Some(_), _) if broken < self.max_broken => broken += 1,
                 (breach, _) => {
                     possible.gap = possible.gap.or(breach.is_none().then_some(Gap::Bound));
                     continue;
                 }
             }
             possible.all.push(next);
-            if possible.all.len() > MAX_POSSIBLE {
-                return Err(self.too_many(self.commonest_last_action(possible)));
+            if (possible.all.len() - broken) as u64 > self.limits.states {
+                return Err(match self.graph.is_log {
+                    true => Error::Stop(Stop::States(self.limits.states), None),
+                    false => self.too_many(self.commonest_last_action(possible)),
+                });
+            } else if u64::from(next.unseen_steps) > self.limits.depth {
+                return Err(Error::Stop(Stop::Depth(self.limits.depth), None));
             }
             for edge in self.internal_edges(next, &mut possible.gap)? {
-                let Edge { to, breach, .. } = self.graph.edges[edge as usize];
+                let Edge { to, breach, ref action, .. } = self.graph.edges[edge as usize];
                 if !seen.contains_key(&(to, breach.or(next.breach).is_some())) {
+                    self.spread[action.variant_index()] += 1;
                     found.push_back(self.extended(next, edge, 1));
                 }
             }
@@ -200,7 +228,9 @@ impl<'a, M: Model> Tracker<'a, M> {
             self.note_gap(from, kind, gap)?;
             let offers = self.graph.offers(from.state, kind);
             for call in self.excuse(offers, from, gap)?.iter().flat_map(|offers| offers.calls()) {
+                let known = self.graph.nodes.len();
                 let edges = self.graph.edges_of(from.state, call);
+                self.spread[kind] += (self.graph.nodes.len() - known) as u64;
                 all.extend(self.excuse(edges, from, gap)?.unwrap_or_default());
             }
         }
@@ -263,6 +293,7 @@ impl<'a, M: Model> Tracker<'a, M> {
         Explanation {
             state: to,
             internal_steps: from.internal_steps + internal_steps,
+            unseen_steps: if internal_steps == 0 { 0 } else { from.unseen_steps + internal_steps },
             last: Some(self.links.len() as u32 - 1),
             breach: from.breach.or(breach),
         }
@@ -307,14 +338,18 @@ impl<'a, M: Model> Tracker<'a, M> {
     }
 
     pub fn case(&self, explanation: Explanation) -> Case<M> {
-        let mut case = self.runs.begin(self.start);
-        case.trace.steps.extend(self.edges(explanation).map(|edge| {
-            let Edge { action, output, to, .. } = &self.graph.edges[edge as usize];
-            let next = self.graph.nodes[*to as usize].state.clone();
-            Step { action: action.clone(), output: output.clone(), next }
+        let kept = if self.graph.is_log { KEPT_STEPS } else { usize::MAX };
+        let edges = self.edges(explanation).take(kept);
+        let edges: Vec<_> = edges.map(|edge| &self.graph.edges[edge as usize]).collect();
+        let state = |number: u32| self.graph.nodes[number as usize].state.clone();
+        let first = state(edges.last().map_or(explanation.state, |edge| edge.from));
+        let mut trace = Trace::new(Arc::clone(&self.runs.description.info), first);
+        trace.steps.extend(edges.into_iter().rev().map(|Edge { action, output, to, .. }| Step {
+            action: action.clone(),
+            output: output.clone(),
+            next: state(*to),
         }));
-        case.trace.steps.reverse();
-        case
+        Case { start: self.start, trace }
     }
 
     pub fn call_of(&mut self, action: &M::Action) -> Result<CallId, Stop> {
@@ -342,7 +377,6 @@ impl Possible {
         self.sound().next().unwrap_or_else(|| self.all[0])
     }
 
-    #[cfg_attr(not(feature = "tokio"), allow(dead_code))]
     pub fn merge(&mut self, other: Self) {
         self.gap = self.gap.or(other.gap);
         self.all.extend(other.all);

@@ -1,0 +1,4 @@
+//! Logs, and traces from other tools.
+
+mod itf;
+mod lines;
