@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
-struct TestCards;
+pub struct TestCards;
 
 #[async_trait::async_trait]
 impl Bank for TestCards {

@@ -2,6 +2,8 @@
 
 mod driver;
 mod faults;
+mod ledger;
+mod log;
 mod model;
 
 use checkout as code;
