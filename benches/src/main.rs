@@ -7,6 +7,7 @@ mod on_collections;
 mod ours;
 mod peers;
 mod processes;
+mod records;
 mod user_crates;
 mod workloads;
 

@@ -51,10 +51,10 @@ pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is in the workspace")
 }
 
-struct UserCrate(PathBuf);
+pub struct UserCrate(PathBuf);
 
 impl UserCrate {
-    fn new(name: &str, dependency: &str, profile: &str, test: &str) -> Result<Self> {
+    pub fn new(name: &str, dependency: &str, profile: &str, test: &str) -> Result<Self> {
         let folder = workspace().join("target/benchmark").join(name);
         fs::create_dir_all(folder.join("tests"))?;
         let package = "[package]\nname = \"user\"\nedition = \"2024\"\n\n[workspace]";
@@ -67,7 +67,7 @@ impl UserCrate {
         Ok(Self(folder))
     }
 
-    fn ours(name: &str, profile: &str, test: &str) -> Result<Self> {
+    pub fn ours(name: &str, profile: &str, test: &str) -> Result<Self> {
         Self::new(
             name,
             &format!("model-core = {{ path = {:?} }}", workspace().join("model-core")),
@@ -76,7 +76,7 @@ impl UserCrate {
         )
     }
 
-    fn released(profile: &str, test: &str) -> Result<Self> {
+    pub fn released(profile: &str, test: &str) -> Result<Self> {
         let source = format!("git = \"file://{}\", rev = \"{RELEASE}\"", workspace().display());
         Self::new("released", &format!("model-core = {{ {source} }}"), profile, test)
     }
@@ -94,7 +94,7 @@ impl UserCrate {
             .env_remove("CARGO_TARGET_DIR"))
     }
 
-    fn contender(&self, name: &str) -> Result<Contender> {
+    pub fn contender(&self, name: &str) -> Result<Contender> {
         let (_, messages) = self.cargo(&["test", "--no-run", "--message-format=json"])?;
         let executable = |line| {
             Some(

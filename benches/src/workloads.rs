@@ -4,7 +4,7 @@ use crate::measure::{Contender, Counts, compare, median, print_table, take_turns
 use crate::on_collections::{btree, inline};
 use crate::ours::{self, ewd840, two_phase_arrays, two_phase_sets};
 use crate::peers::{self, hand_packed, spin, stateright_counts};
-use crate::{processes, user_crates};
+use crate::{processes, records, user_crates};
 use anyhow::{Context, Result, bail};
 use model_core::prelude::*;
 use std::process::Command;
@@ -62,6 +62,10 @@ pub const ALL: &[(&str, Workload)] = &[
     ("parts", user_crates::parts),
     ("shuttle", processes::beside_shuttle),
     ("processes", processes::beside_a_model),
+    ("log", records::log),
+    ("histories", records::histories),
+    ("long-history", records::long_history),
+    ("abd", records::abd),
     ("growth", growth),
     ("small", small),
     ("liveness", |rounds| {
