@@ -49,7 +49,10 @@ fn conformance_tests_the_claims_of_its_model() {
     let check = Conformance::new(system([Process::new(gives_up, 100)])).no_saved_failures();
     let report = check.run(|start| Twin(start.clone()));
     assert_eq!(report.verdict(), Verdict::Invalid, "{report}");
-    assert!(report.to_string().contains("checkpoint of `gives_up` leaves something out"), "{report}");
+    assert!(
+        report.to_string().contains("checkpoint of `gives_up` leaves something out"),
+        "{report}"
+    );
 }
 
 #[test]

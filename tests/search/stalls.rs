@@ -107,7 +107,8 @@ fn in_a_process() {
         io.step("wakes", |()| ()).await;
         hang_if(true);
     }
-    let check = || drop(Checker::new(Host { process: Process::new(spins, ()) }).max_time(SHORT).run());
+    let check =
+        || drop(Checker::new(Host { process: Process::new(spins, ()) }).max_time(SHORT).run());
     assert_says(&stderr_of(check, "500 ms"), &["the action `run`", "limit of 500 ms"]);
 }
 

@@ -101,7 +101,8 @@ pub(super) fn check<'a, M: Model>(
     let ending = match (nothing_shared(), result) {
         (Err(flaw), _) => Ok(vec![flaw_problem(info, &flaw)]),
         (_, Ok(())) => {
-            let mut problems = vacuities(info, context.settings, &coverage, observer.has_seen_change);
+            let mut problems =
+                vacuities(info, context.settings, &coverage, observer.has_seen_change);
             problems.extend(real_code_flaws().iter().map(|flaw| flaw_problem(info, flaw)));
             Ok(problems)
         }

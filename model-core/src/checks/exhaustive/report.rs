@@ -11,8 +11,7 @@ use crate::report::findings::Findings;
 use crate::report::limits::adjustable;
 use crate::run::report_methods::report_methods;
 
-const WHILE_TESTING_CLAIMS: &str =
-    "Every state was found. The limit came while the real code's checkpoints and views were tested.";
+const WHILE_TESTING_CLAIMS: &str = "Every state was found. The limit came while the real code's checkpoints and views were tested.";
 
 /// What a check found. `Display` gives the text report, without colour.
 ///
