@@ -45,6 +45,9 @@ mod mutation_page {}
 #[doc = include_str!("../../docs/networks.md")]
 mod networks_page {}
 
+#[doc = include_str!("../../docs/parts.md")]
+mod parts_page {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance_page {}
 

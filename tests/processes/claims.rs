@@ -1,6 +1,9 @@
 //! False checkpoints, and code that does not repeat itself.
 
-use super::system::{System, SystemDriver, assert_reports, check, system};
+use super::system::{
+    System, SystemAction, SystemDriver, SystemOutput, assert_reports, check, system,
+};
+use model_core::logs::{Event, Log};
 use model_core::prelude::*;
 use model_core::process::{Io, Process, Step};
 use std::cell::Cell;
@@ -53,6 +56,31 @@ fn conformance_tests_the_claims_of_its_model() {
         report.to_string().contains("checkpoint of `gives_up` leaves something out"),
         "{report}"
     );
+}
+
+fn first_call(start: &System) -> SystemAction {
+    SystemAction::Run { p: 0, step: start.all[0].steps(&start.world).next().unwrap() }
+}
+
+fn assert_false_checkpoint(verdict: Verdict, report: impl std::fmt::Display) {
+    assert_eq!(verdict, Verdict::Invalid, "{report}");
+    assert!(report.to_string().contains("`gives_up` leaves something out"), "{report}");
+}
+
+#[test]
+fn a_check_of_a_log_tests_the_claims_of_its_model() {
+    let start = system([Process::new(gives_up, 100)]);
+    let report =
+        Log::new(start).check(0..3, |_| Some(Event::action_where(|_: &SystemAction| true)));
+    assert_false_checkpoint(report.verdict(), report);
+}
+
+#[test]
+fn a_check_of_a_history_tests_the_claims_of_its_model() {
+    let (start, history) = (system([Process::new(gives_up, 100)]), History::new());
+    (0..3).for_each(|_| history.record(0, first_call(&start), || SystemOutput::Run(())));
+    let report = history.check(start);
+    assert_false_checkpoint(report.verdict(), report);
 }
 
 #[test]

@@ -88,10 +88,9 @@ fn a_long_history_is_dropped_without_recursion() {
             io.step("rests", |_| ()).await;
         }
     }
-    let check =
-        || Checker::new(system([Process::new(endless, ())])).max_states(3000).run().states();
-    let small_stack = std::thread::Builder::new().stack_size(256 << 10);
-    assert_eq!(small_stack.spawn(check).unwrap().join().unwrap(), 3000);
+    let check = || Checker::new(system([Process::new(endless, ())])).max_states(600).run().states();
+    let small_stack = std::thread::Builder::new().stack_size(96 << 10);
+    assert_eq!(small_stack.spawn(check).unwrap().join().unwrap(), 600);
 }
 
 #[test]

@@ -204,8 +204,11 @@ fn every_kind_of_check_shows_progress() {
         || drop(Checker::new(Mutated(0)).mutate()),
         || {
             let history = History::new();
-            let turn = RecordedAction::Turn { by: 1 };
-            (1..99).for_each(|n| history.record(0, turn.clone(), || RecordedOutput::Turn(n % 40)));
+            // No transition comes twice, or it would be remembered and take no time.
+            for (call, by) in (1..80).zip([1, 2].into_iter().cycle()) {
+                let total = (call + call / 2) % 40;
+                history.record(0, RecordedAction::Turn { by }, || RecordedOutput::Turn(total));
+            }
             drop(history.check(Recorded(0)));
         },
     ];

@@ -1,5 +1,6 @@
 //! Catches hidden nondeterminism, such as a clock or a random number, by taking a step again.
 
+use super::budget::{Budget, Stop};
 use super::outcome::{Difference, Flaw, Subject};
 use crate::model::info::ModelInfo;
 use crate::model::interrupt::Interrupted;
@@ -79,6 +80,16 @@ pub(crate) fn test_real_code<M: Model>(traces: &[Trace<M>]) -> Result<(), Interr
         repeats && last.all(|it| matches!(attempt(&state, it.clone()), Attempt::Panicked { .. }))
     };
     real_code::tables().map_or(Ok(()), |tables| tables.test(&|| traces.iter().all(retake)))
+}
+
+/// For a check that is about to pass, and so has no trace.
+pub(crate) fn flaw_in_real_code<M: Model>(budget: &Budget) -> Result<Option<Flaw>, Stop> {
+    if real_code::tables().is_none() {
+        return Ok(None);
+    }
+    let _budget = budget.for_retracing();
+    test_real_code::<M>(&[])?;
+    Ok(real_code_flaws().into_iter().next())
 }
 
 pub(crate) fn repeat_trace<M: Model>(trace: &Trace<M>, times: u32) -> Result<(), Flaw> {

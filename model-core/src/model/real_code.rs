@@ -97,6 +97,11 @@ pub(crate) fn tables() -> Option<Rc<dyn Tables>> {
     TABLES.with_borrow(Clone::clone)
 }
 
+/// What this check has taken on trust so far.
+pub(crate) fn assumptions() -> Vec<(String, Source)> {
+    tables().map_or(Vec::new(), |tables| tables.assumptions())
+}
+
 /// `None` outside a check.
 pub(crate) fn tables_or_default<T: Tables + Default>() -> Option<Rc<T>> {
     scope()?;

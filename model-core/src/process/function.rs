@@ -4,7 +4,7 @@ use super::datum::Shared;
 use super::io::{MAX_TURNS, Port, connected};
 use super::program::{Input, Operation, Progress, Run, Status, TIME, Trouble, Wait};
 use super::step::number_repeats;
-use crate::tasks::polling;
+use crate::run::polling;
 use futures_core::future::LocalBoxFuture;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;

@@ -6,6 +6,7 @@ pub(crate) mod files;
 pub(crate) mod finish;
 pub(crate) mod lock;
 mod memory;
+pub(crate) mod polling;
 pub(crate) mod receipt;
 pub(crate) mod replay;
 pub(crate) mod report_methods;

@@ -2,7 +2,7 @@
 //!
 //! `futures`' `LocalPool` can neither drop one task at once nor stop a task that spins.
 
-use super::polling::poll;
+use crate::run::polling::poll;
 use futures_core::future::LocalBoxFuture;
 use std::cell::RefCell;
 use std::collections::BTreeMap;

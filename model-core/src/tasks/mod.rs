@@ -20,7 +20,6 @@
 //! ```
 
 mod executor;
-pub(crate) mod polling;
 mod wire;
 
 pub use executor::{Spawner, Task, Tasks};

@@ -96,7 +96,7 @@ pub(super) fn check<'a, M: Model>(
     let _budget = context.budget.for_retracing();
     let tested = test_real_code::<M>(&[]).map_err(|limit| Cut { stop: limit.into(), rule: None });
     let result = result.and_then(|()| tested.map_err(|cut| Error::Cut(cut.into())));
-    coverage.assumptions = real_code::tables().map_or(Vec::new(), |it| it.assumptions());
+    coverage.assumptions = real_code::assumptions();
     (coverage.fields, coverage.actions) = (observer.decoys.fields(), observer.actions);
     let ending = match (nothing_shared(), result) {
         (Err(flaw), _) => Ok(vec![flaw_problem(info, &flaw)]),

@@ -72,11 +72,13 @@ impl<M: Model> History<M> {
     fn report(
         &self,
         description: &Description<M>,
-        Specification { start, budget, .. }: Specification<M>,
+        specification: Specification<M>,
         calls: &[Operation<M>],
         finding: Finding<M>,
         caveat: &str,
     ) -> LinearizabilityReport<M> {
+        let assumed: String = specification.assumed().iter().flat_map(|it| [it, "\n"]).collect();
+        let Specification { start, budget, .. } = specification;
         drop(budget);
         let locking = self.lock.as_ref().map(|name| {
             let contents =
@@ -88,7 +90,7 @@ impl<M: Model> History<M> {
             calls: calls.len(),
             schedules: None,
             caveat: format!(
-                "This is one history, in which {} began during another.\n{caveat}",
+                "This is one history, in which {} began during another.\n{assumed}{caveat}",
                 count(overlapping(calls) as u64, "call")
             ),
         };
@@ -99,7 +101,12 @@ impl<M: Model> History<M> {
 impl<M: Model> Specification<M> {
     fn new(description: &Description<M>, start: Box<M>) -> Self {
         let (info, limits) = (description.info.clone(), SetLimits::default().or(Limits::DEFAULT));
-        Self { budget: console::budget(&info, limits), info, start }
+        Self {
+            budget: console::budget(&info, limits),
+            info,
+            start,
+            assumptions: Default::default(),
+        }
     }
 }
 

@@ -4,10 +4,12 @@ use super::wording::{Scope, gap_problem, outgrown};
 use crate::explore::budget::{Budget, MAX_INITIAL_STATES, Stop};
 use crate::explore::ledger::Failure;
 use crate::explore::outcome::{Cause, Flaw, Status, Subject, Vacuity};
+use crate::explore::repeat::flaw_in_real_code;
 use crate::explore::runs::{ModelFault, ModelPanic, Runs};
 use crate::explore::tracker::{Error, LogTracker, Possible};
 use crate::model::Model;
 use crate::model::panics::Panic;
+use crate::model::real_code;
 use crate::model::refinement::Mismatch;
 use crate::model::trace::Trace;
 use crate::report::flaws::{flaw_problem, vacuity_problem};
@@ -194,6 +196,12 @@ impl<'a, M: Model> Follower<'a, M> {
         self.ending(Error::Stop(stop, None))
     }
 
+    /// After the last line.
+    pub fn test_real_code(&self) -> Result<(), Box<Ending<M>>> {
+        let flaw = flaw_in_real_code::<M>(&self.budget).map_err(|stop| self.stopped(stop))?;
+        flaw.map_or(Ok(()), |flaw| Err(self.flawed(&flaw)))
+    }
+
     fn flawed(&self, flaw: &Flaw) -> Box<Ending<M>> {
         Ending::undecided(flaw_problem(self.tracker.info(), flaw))
     }
@@ -206,6 +214,7 @@ impl<'a, M: Model> Follower<'a, M> {
                 && matches!(ledger.final_status(info, rule), Status::Vacuous(_))
         };
         scope.idle_rules = info.claims().filter(is_idle).collect();
+        scope.assumptions = real_code::assumptions();
         scope.spared_panic = self.spared_panic.take();
     }
 }

@@ -149,6 +149,7 @@ impl<M: Model> Log<M> {
             let mut follower = Follower::new(&runs, console::budget(&description.info, limits));
             follower.budget.usage.unit = scope.unit;
             let ending = follower.begin().and_then(|()| follow(&mut follower, &mut scope));
+            let ending = ending.and_then(|()| follower.test_real_code());
             follower.sum_up(&mut scope);
             let invalid = |flaw| Ending::undecided(flaw_problem(&description.info, &flaw));
             nothing_shared().map_err(invalid).and(ending).err()

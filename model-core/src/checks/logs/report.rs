@@ -35,6 +35,9 @@ impl<M: Model> LogReport<M> {
             (&description.info, ending.map(|it| (it.fault, it.trace)).unzip());
         let traces = Vec::from_iter(trace.flatten());
         let mut findings = Findings::new(info.name, Verdict::Holds, description.add);
+        for (assumption, source) in &scope.assumptions {
+            findings.body.columns(assumption, source);
+        }
         add_rows(&mut findings, info, fault.as_ref(), scope);
         write_fault(
             &mut findings,

@@ -9,6 +9,7 @@ use crate::explore::tracker::{Gap, KEPT_STEPS};
 use crate::model::Verdict;
 use crate::model::info::ModelInfo;
 use crate::model::panics::Panic;
+use crate::model::source::Source;
 use crate::model::trace::AnyTrace;
 use crate::report::claims::{claim, judged, origin, origin_of};
 use crate::report::findings::{Findings, Row};
@@ -40,6 +41,8 @@ pub(super) struct Scope {
     /// The rules whose premise was never true, or whose parameters never had a value.
     pub idle_rules: Vec<usize>,
     pub spared_panic: Option<Panic>,
+    /// About the real code in the model's states.
+    pub assumptions: Vec<(String, Source)>,
 }
 
 impl Scope {

@@ -14,14 +14,15 @@ pub(super) use search::Search;
 use super::finding::{Cause, Failure, Finding};
 use super::history::{History, Operation};
 use crate::explore::budget::{Budget, Stop};
-use crate::explore::repeat::nothing_shared;
-use crate::model::Model;
+use crate::explore::repeat::{flaw_in_real_code, nothing_shared};
 use crate::model::info::ModelInfo;
 use crate::model::stack::run_check;
+use crate::model::{Model, real_code};
 use crate::report::flaws::flaw_problem;
 use crate::report::limits::{adjustable, stop_problem};
 use crate::report::problem::Problem;
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The model, as what calls are held to.
 pub(crate) struct Specification<M: Model> {
@@ -29,6 +30,8 @@ pub(crate) struct Specification<M: Model> {
     pub start: Box<M>,
     /// Each history has its time to itself.
     pub budget: Budget,
+    /// About the real code in the model's states, from all histories so far.
+    pub assumptions: Mutex<BTreeSet<String>>,
 }
 
 pub(super) enum Answer<M: Model> {
@@ -57,13 +60,28 @@ impl<M: Model> Specification<M> {
         })
     }
 
-    /// Gives no verdict if a step depended on what clones of a state share.
+    /// Gives no verdict if a step depended on what clones of a state share, or on a false claim
+    /// about real code.
     pub(super) fn watched(&self, search: impl FnOnce() -> Answer<M>) -> Answer<M> {
         run_check::<M, _>(|| {
             let answer = search();
             let invalid = |flaw| Answer::Undecided(flaw_problem(&self.info, &flaw));
-            nothing_shared().map_or_else(invalid, |()| answer)
+            let tested = match answer {
+                Answer::Accepted { .. } => flaw_in_real_code::<M>(&self.budget),
+                _ => Ok(None),
+            };
+            let assumed = real_code::assumptions().into_iter();
+            self.assumed().extend(assumed.map(|(what, source)| format!("{what} ({source})")));
+            match (nothing_shared(), tested) {
+                (Err(flaw), _) | (_, Ok(Some(flaw))) => invalid(flaw),
+                (_, Err(stop)) => Answer::Undecided(stopped(stop)),
+                (Ok(()), Ok(None)) => answer,
+            }
         })
+    }
+
+    pub fn assumed(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.assumptions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -158,7 +176,9 @@ mod tests {
             let (info, start) =
                 (Description::<Tally>::of_model().info, Box::new(Tally { count: 0 }));
             let budget = console::budget(&info, limits);
-            match (Specification { info, start, budget }).check(&history, &history.operations()) {
+            let specification =
+                Specification { info, start, budget, assumptions: Mutex::default() };
+            match specification.check(&history, &history.operations()) {
                 Finding::Undecided(problem) => problem.verdict,
                 Finding::Broken(_) => Verdict::Broken,
                 Finding::Holds | Finding::Replayed => Verdict::Holds,
