@@ -6,6 +6,7 @@ use super::system::{
 use model_core::logs::{Event, Log};
 use model_core::prelude::*;
 use model_core::process::{Io, Process, Step};
+use model_core::threads::History;
 use std::cell::Cell;
 
 /// Fails or not as it likes, and claims that each try is like the last.
@@ -78,7 +79,7 @@ fn a_check_of_a_log_tests_the_claims_of_its_model() {
 #[test]
 fn a_check_of_a_history_tests_the_claims_of_its_model() {
     let (start, history) = (system([Process::new(gives_up, 100)]), History::new());
-    (0..3).for_each(|_| history.record(0, first_call(&start), || SystemOutput::Run(())));
+    (0..3).for_each(|_| history.record(0, first_call(&start), || SystemOutput::Run));
     let report = history.check(start);
     assert_false_checkpoint(report.verdict(), report);
 }

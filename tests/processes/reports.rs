@@ -28,7 +28,7 @@ fn a_deadlock_says_what_each_waits_for() {
             let is_free = move |locks: &u8| locks & bit == 0;
             io.step_when(format!("locks {bit}"), is_free, move |locks| *locks |= bit).await;
         }
-        io.step("unlocks", |locks| std::mem::take(locks)).await
+        io.step("unlocks", std::mem::take).await
     }
     let report =
         Checker::new(system([Process::new(locker, [1, 2]), Process::new(locker, [2, 1])])).run();

@@ -9,6 +9,9 @@ use crate::model::info::ModelInfo;
 /// A string may be a float's text, so each doubles the spellings of a call.
 const MAX_SPELLINGS: usize = 64;
 
+/// With why some may be missing.
+type Calls<M> = (Vec<<M as Model>::Action>, Option<Gap>);
+
 #[derive(Default)]
 pub(super) struct Picks<'a> {
     /// The position of the action, if it is one of the model's.
@@ -40,13 +43,13 @@ impl<'a> Picks<'a> {
         self.values.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
     }
 
-    /// The calls of the action at position `kind` that the picks leave, and why some may be missing.
+    /// The calls of the action at position `kind` that the picks leave.
     pub fn candidates<M: Model>(
         &self,
         tracker: &LogTracker<'_, M>,
         from: Explanation,
         kind: usize,
-    ) -> Result<(Vec<M::Action>, Option<Gap>), Error<M>> {
+    ) -> Result<Calls<M>, Error<M>> {
         let info = tracker.info();
         let action = &info.actions[kind];
         let picked: Vec<_> = action.label.parameters.iter().map(|name| self.value(name)).collect();
