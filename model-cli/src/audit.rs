@@ -1,11 +1,13 @@
 //! Runs the tests, and sets each lock beside what its check did.
 
 use crate::cargo::TestRun;
-use crate::output::{Output, changes_json, direction_json};
+use crate::output::{Output, changes_json, direction_json, reworded_json};
 use crate::receipts::{self, Check};
 use crate::workspace::{LockId, Workspace};
 use anyhow::Result;
-use model_core::__cli::{Change, FormatError, Lock, Receipt, changes, severity};
+use model_core::__cli::{
+    Change, FormatError, Lock, Receipt, UPGRADE, changes, changes_of_check, count, severity,
+};
 use model_core::Verdict;
 use serde_json::{Value as Json, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -62,7 +64,11 @@ impl Audit {
     /// A paragraph for each lock that is not simply honoured.
     pub fn explanations(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (id, finding) in self.locks.iter().filter(|(_, it)| it.status != Status::Honoured) {
+        for (id, finding) in self
+            .locks
+            .iter()
+            .filter(|(_, it)| it.status != Status::Honoured || !it.changes.is_empty())
+        {
             lines.push(format!(
                 "{}: {}",
                 self.path_of(id),
@@ -74,6 +80,20 @@ impl Audit {
         lines
     }
 
+    /// One line for all the locks that are honoured by the rules of version 1.
+    pub fn upgrade_note(&self) -> Option<String> {
+        let is_old = |it: &&Finding| {
+            it.status == Status::Honoured && it.stored.as_ref().is_some_and(Lock::is_of_version_1)
+        };
+        let old = self.locks.values().filter(is_old).count();
+        (old > 0).then(|| {
+            format!(
+                "note: to {} of version 1, `cargo model accept` would add {UPGRADE}",
+                count(old, "lock")
+            )
+        })
+    }
+
     pub fn json(&self) -> Json {
         let lock = |(id, finding): (&LockId, &Finding)| {
             json!({
@@ -83,8 +103,9 @@ impl Audit {
                 "kind": finding.proposed.as_ref().or(finding.stored.as_ref()).map(Lock::kind),
                 "status": finding.status.word(),
                 "message": finding.message(self.have_tests_passed),
-                "direction": finding.changes.first().map(|worst| direction_json(worst.direction)),
+                "direction": finding.changes.first().and_then(|worst| direction_json(worst.direction)),
                 "changes": changes_json(&finding.changes),
+                "reworded": reworded_json(&finding.changes),
             })
         };
         let check = |check @ (package, receipt): &Check| {
@@ -127,14 +148,16 @@ impl Finding {
             (Ok(stored), Err(error)) => return Self::error(stored, error),
         };
         let both = stored.as_ref().zip(proposed.as_ref());
-        let changes = both.map(|(old, new)| changes(old, new)).unwrap_or_default();
+        let mut changes = both.map(|(old, new)| changes_of_check(old, new)).unwrap_or_default();
         let has_failed =
             users.iter().any(|receipt| severity(receipt.verdict) > severity(Verdict::Sampled));
+        // A run that ended early cannot tell that the graph is the same.
+        changes.retain(|change| !(has_failed && change.is_rewording()));
         let status = match (&stored, &proposed) {
             (_, None) => Status::NotRun,
             _ if has_failed => Status::Failed,
             (None, _) => Status::Missing,
-            (old, new) if old != new => Status::Different,
+            _ if !changes.iter().all(Change::is_rewording) => Status::Different,
             _ => Status::Honoured,
         };
         Self { status, stored, proposed, changes }
@@ -145,13 +168,28 @@ impl Finding {
     }
 
     fn agrees(&self) -> bool {
-        self.status == Status::Written || self.stored.is_some() && self.stored == self.proposed
+        self.status == Status::Written
+            || self.stored.is_some()
+                && self.proposed.is_some()
+                && self.changes.iter().all(Change::is_rewording)
+    }
+
+    /// What accepting writes, if that differs from the file. The `changes` are then those to the file.
+    pub fn take_proposal(&mut self) -> Option<&Lock> {
+        let passes = matches!(self.status, Status::Missing | Status::Different | Status::Honoured);
+        let proposed = self.proposed.as_ref().filter(|_| passes && self.stored != self.proposed)?;
+        self.changes = self.stored.as_ref().map_or(Vec::new(), |stored| changes(stored, proposed));
+        Some(proposed)
     }
 
     fn message(&self, have_tests_passed: bool) -> String {
         let direction = self.changes.first().map(|worst| worst.direction.to_string());
         let direction = direction.as_deref().unwrap_or("a new lock");
         match &self.status {
+            Status::Honoured if !self.changes.is_empty() => {
+                "A passing check honoured it. `cargo model accept` would note what was reworded."
+                    .to_owned()
+            }
             Status::Honoured => "A passing check honoured it.".to_owned(),
             Status::NotRun => format!(
                 "No check honoured this lock, so this run is weaker. Its test was deleted, ignored, compiled out or filtered out{}. Bring the test back (`-- --include-ignored` runs an ignored one), or delete the lock and have that reviewed.",

@@ -3,6 +3,7 @@
 mod audit;
 mod cargo;
 mod commands;
+mod git;
 mod history;
 mod output;
 mod receipts;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 
 const EXIT_CODES: &str = "Exit codes:
   0  Success
-  1  A test failed or did not build, or a lock was not honoured
+  1  A test failed or did not build, a lock was not honoured, or `diff` found one left behind
   2  The command could not do its job
   3  `diff` found a change that is not plainly stronger";
 
@@ -34,13 +35,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Add a starter model and a guide for coding agents, overwriting nothing
+    /// Add a starter model, its locks and a guide for coding agents, overwriting nothing
     Init(init::Options),
     /// Run the tests, and fail unless a passing check honours every lock
     Verify(cargo::TestRun),
     /// Run the tests, show how their locks have changed, and write those of passing checks
     Accept(cargo::TestRun),
-    /// Compare the locks with those of a git revision, as Markdown for a pull request
+    /// Compare the locks with those where this branch left a git revision, as Markdown for a pull request
     Diff(diff::Options),
     /// Run the tests, and write a page and charts for each check
     Explore(cargo::TestRun),

@@ -36,15 +36,21 @@ pub fn tell(text: &str) {
     let _ = text.lines().try_for_each(|line| writeln!(stderr(), "{}", printable(line)));
 }
 
-pub fn direction_json(direction: Direction) -> &'static str {
+/// `None` for a rewording, since a reader of version 1 knows only three directions.
+pub fn direction_json(direction: Direction) -> Option<&'static str> {
     match direction {
-        Direction::Stronger => "stronger",
-        Direction::NeedsReview => "needs_review",
-        Direction::Weaker => "weaker",
+        Direction::Reworded => None,
+        Direction::Stronger => Some("stronger"),
+        Direction::NeedsReview => Some("needs_review"),
+        Direction::Weaker => Some("weaker"),
     }
+}
+
+pub fn reworded_json(changes: &[Change]) -> Json {
+    changes.iter().filter(|it| it.is_rewording()).map(|it| it.text.as_str()).collect()
 }
 
 pub fn changes_json(changes: &[Change]) -> Json {
     let json = |Change { direction, text, owner }: &Change| json!({ "direction": direction_json(*direction), "text": text, "owner": owner });
-    changes.iter().map(json).collect()
+    changes.iter().filter(|it| !it.is_rewording()).map(json).collect()
 }

@@ -1,4 +1,6 @@
 //! A starter model. Rename this file, and put your own state, steps and rules in it.
+//!
+//! Each test is held to a file in `model-locks/`, so after a change, run `cargo model accept`.
 
 use model_core::prelude::*;
 
@@ -41,6 +43,7 @@ struct Bookings {
     customers: Vec<u8>,
 }
 
+#[model(driver)]
 impl FlightDriver for Bookings {
     fn book(&mut self, customer: u8) -> bool {
         if self.free == 0 || self.customers.contains(&customer) {
@@ -63,16 +66,16 @@ impl FlightDriver for Bookings {
 
 #[test]
 fn the_rules_hold() {
-    // Once the rules are yours, add `.locked("flight")` and run `cargo model accept`.
-    Checker::new(start()).run().assert_holds();
+    Checker::new(start()).locked("starter").run().assert_holds();
 }
 
 #[test]
 fn each_rule_can_fail() {
-    Checker::new(start()).mutate().assert_holds();
+    Checker::new(start()).locked("starter-mutation").mutate().assert_holds();
 }
 
 #[test]
 fn the_code_follows_the_model() {
-    conform(start(), |start| Bookings { free: start.seats, customers: Vec::new() });
+    let make = |start: &Flight| Bookings { free: start.seats, customers: Vec::new() };
+    Conformance::new(start()).locked("starter-code").run(make).assert_holds();
 }

@@ -6,7 +6,7 @@ pub use crate::report::page::label;
 pub use crate::report::words::{aligned, printable};
 pub use crate::run::env::is_ci;
 pub use crate::run::files::list as list_folder;
-pub use crate::run::lock::compare::{Change, Direction, changes};
+pub use crate::run::lock::compare::{Change, Direction, UPGRADE, changes, changes_of_check};
 pub use crate::run::lock::contents::Lock;
 pub use crate::run::lock::format::FormatError;
 pub use crate::run::lock::store::{EXTENSION, FOLDER, read_lock, write_lock};

@@ -5,7 +5,7 @@ pub use crate::checks::proof::plumbing as proof;
 pub use crate::explore::refinement::refinement;
 pub use crate::model::call::display_action;
 pub use crate::model::cases::{Cases, Instances, Probe};
-pub use crate::model::code::Code;
+pub use crate::model::code::{Code, IsNoState, IsState, Named};
 pub use crate::model::description::{Check, assemble, with_code};
 pub use crate::model::info::{ActionInfo, Fairness, Guard, Label, Reads, RuleInfo, RuleKind};
 pub use crate::model::interrupt::Interrupt;
@@ -19,6 +19,7 @@ pub use crate::state::decoder::Decoder;
 pub use crate::state::fields::{
     ALL_FIELDS, Loader, Patch, ThroughDerefMut, WithoutDerefMut, fields_named,
 };
+pub use crate::state::fingerprint::{key, keyed};
 pub use crate::state::ids::{IdNumber, Renaming};
 pub use crate::state::opaque::OpaqueField;
 pub use crate::state::shape::Survey;

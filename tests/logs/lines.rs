@@ -163,7 +163,9 @@ fn a_limit_names_the_line_and_the_action_that_multiplies_the_states() {
 
 #[test]
 fn a_long_log_takes_little_memory_and_shows_only_its_end() {
-    let line = |n: u64| format!("{} {}", if n.is_multiple_of(2) { "paid" } else { "shipped" }, 100 + n / 2);
+    let line = |n: u64| {
+        format!("{} {}", if n.is_multiple_of(2) { "paid" } else { "shipped" }, 100 + n / 2)
+    };
     let lines = (0..4_000).map(line).map(|it| it + "\n").chain(["shipped 5 ".to_owned()]);
     let start = Log::new(Depot::default()).max_memory(64 << 10);
     // At most one shipment is ever on the way, or `shipped` would overflow.

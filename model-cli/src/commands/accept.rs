@@ -14,9 +14,7 @@ pub fn run(tests: &TestRun, output: Output) -> Result<Exit> {
     );
     let mut audit = Audit::run(tests, "accept", output)?;
     for (id, finding) in &mut audit.locks {
-        if let (Status::Missing | Status::Different, Some(lock)) =
-            (&finding.status, &finding.proposed)
-        {
+        if let Some(lock) = finding.take_proposal() {
             finding.status = match write_lock(&audit.workspace.path_of(id), lock) {
                 Ok(()) => Status::Written,
                 Err(cause) => Status::Error(format!("The lock cannot be written: {cause}.")),

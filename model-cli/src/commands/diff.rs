@@ -2,8 +2,9 @@
 
 use crate::Exit;
 use crate::cargo::Packages;
+use crate::git::Tree;
 use crate::history::{self, OldLock};
-use crate::output::{Output, changes_json, direction_json};
+use crate::output::{Output, changes_json, direction_json, reworded_json, tell};
 use crate::workspace::{LockId, Workspace};
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -11,9 +12,13 @@ use model_core::__cli::{Change, Direction, Lock, changes, count};
 use serde_json::json;
 use std::collections::BTreeSet;
 
+/// No owner of the locks is asked to review such a change, so a review cannot be what enforces it.
+const LEFT_BEHIND: &str = "its crate has left the workspace, so nothing checks it. Bring the crate back, \
+    or delete the lock or add a `#` comment to it, so that its owner sees this";
+
 #[derive(Args)]
 pub struct Options {
-    /// What to compare the working tree with, such as `origin/main`
+    /// What the working tree is to be merged into, such as `origin/main`
     #[arg(value_name = "REV")]
     revision: String,
     #[command(flatten)]
@@ -29,8 +34,14 @@ struct Difference {
 
 pub fn run(Options { revision, packages }: &Options, output: Output) -> Result<Exit> {
     let workspace = Workspace::selected(packages)?;
-    let (old, new) = (history::locks_at(revision, &workspace, packages)?, workspace.locks()?);
-    let mut differences = Vec::new();
+    let tree = Tree::since(revision, &workspace.root)?;
+    if !tree.is_merge_base {
+        tell(&format!(
+            "warning: git knows no commit that HEAD shares with `{revision}`, so this compares with `{revision}` itself; in a shallow clone, fetch the history"
+        ));
+    }
+    let (old, new) = (history::locks_in(&tree, &workspace, packages)?, workspace.locks()?);
+    let (mut differences, mut is_any_left_behind) = (Vec::new(), false);
     for id in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         let path = match old.get(id).filter(|_| !new.contains_key(id)) {
             Some(gone) => workspace.shown(&gone.path),
@@ -38,7 +49,16 @@ pub fn run(Options { revision, packages }: &Options, output: Output) -> Result<E
         };
         let lock = new.get(id).map(Result::as_ref).transpose();
         let lock = lock.map_err(|cause| anyhow!("{path} {cause}. {}", cause.cure()))?;
-        let changes = between(old.get(id), lock);
+        let mut changes = between(old.get(id), lock);
+        if lock.is_none() && old[id].is_untouched() {
+            is_any_left_behind = true;
+            changes[0].text = LEFT_BEHIND.to_owned();
+        } else if !old.contains_key(id)
+            && let Some(place) = tree.blind_spot(&workspace.path_of(id))?
+        {
+            let text = format!("git cannot show the earlier lock, which is {place}");
+            changes = vec![Change::new(Direction::NeedsReview, text)];
+        }
         if !changes.is_empty() {
             differences.push(Difference { id: id.clone(), path, changes });
         }
@@ -53,30 +73,37 @@ pub fn run(Options { revision, packages }: &Options, output: Output) -> Result<E
             "path": path,
             "direction": direction_json(changes[0].direction),
             "changes": changes_json(changes),
+            "reworded": reworded_json(changes),
         })
     };
+    let (reworded, changed): (Vec<_>, Vec<_>) =
+        differences.iter().partition(|it| it.changes[0].is_rewording());
     let document = json!({
-        "direction": worst.map(direction_json),
-        "locks": differences.iter().map(lock_json).collect::<Vec<_>>(),
+        "direction": worst.and_then(direction_json),
+        "locks": changed.into_iter().map(lock_json).collect::<Vec<_>>(),
+        "reworded": reworded.into_iter().map(lock_json).collect::<Vec<_>>(),
     });
-    let exit = if worst > Some(Direction::Stronger) { Exit::NotStronger } else { Exit::Success };
+    let exit = match worst > Some(Direction::Stronger) {
+        _ if is_any_left_behind => Exit::Failure,
+        true => Exit::NotStronger,
+        false => Exit::Success,
+    };
     Ok(output.result(exit, &markdown(revision, &differences), document))
 }
 
 fn between(old: Option<&OldLock>, new: Option<&Lock>) -> Vec<Change> {
-    let change = |direction, text| Change { direction, text, owner: None };
     match (old.map(|old| &old.contents), new) {
         (Some(Ok(old)), Some(new)) => changes(old, new),
         (Some(Err(cause)), Some(_)) => {
-            vec![change(Direction::NeedsReview, format!("the earlier lock {cause}"))]
+            vec![Change::new(Direction::NeedsReview, format!("the earlier lock {cause}"))]
         }
         (Some(old), None) => {
-            let gone = change(Direction::Weaker, "the lock is gone".to_owned());
+            let gone = Change::new(Direction::Weaker, "the lock is gone");
             let rules = old.iter().flat_map(|old| changes(old, &old.without_rules()));
             [gone].into_iter().chain(rules).collect()
         }
         (None, new) => {
-            let added = change(Direction::Stronger, "the lock is new".to_owned());
+            let added = Change::new(Direction::Stronger, "the lock is new");
             let rules = new.into_iter().flat_map(|new| changes(&new.without_rules(), new));
             [added].into_iter().chain(rules).collect()
         }

@@ -2,7 +2,7 @@
 
 use crate::Exit;
 use crate::output::{Output, tell};
-use crate::workspace::{Member, Workspace, real};
+use crate::workspace::{LockId, Member, Workspace, real};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::json;
@@ -14,6 +14,11 @@ const GUIDE: &str = include_str!("../../templates/SKILL.md");
 const GUIDE_PATH: &str = ".agents/skills/model-checking/SKILL.md";
 const STARTER: &str = include_str!("../../templates/starter_model.rs");
 const STARTER_NAME: &str = "starter_model";
+const LOCKS: [(&str, &str); 3] = [
+    ("starter", include_str!("../../templates/starter.lock")),
+    ("starter-code", include_str!("../../templates/starter-code.lock")),
+    ("starter-mutation", include_str!("../../templates/starter-mutation.lock")),
+];
 
 #[derive(Args)]
 pub struct Options {
@@ -38,11 +43,19 @@ pub fn run(options: &Options, output: Output) -> Result<Exit> {
     };
 
     let starter = member.folder.join(format!("tests/{STARTER_NAME}.rs"));
-    let files = [
-        // A second test of one name would make the manifest invalid.
-        (starter, starter_for(&library), member.has_test(STARTER_NAME)),
+    // A second test of one name would make the manifest invalid.
+    let is_taken = member.has_test(STARTER_NAME) || starter.symlink_metadata().is_ok();
+    let mut files = vec![
+        (starter, starter_for(&library), is_taken),
         (workspace.root.join(GUIDE_PATH), GUIDE.to_owned(), false),
     ];
+    for (lock, text) in LOCKS {
+        let path = workspace.path_of(&LockId { package: name.clone(), name: lock.to_owned() });
+        // Without the starter, nothing would honour it.
+        if !is_taken || path.exists() {
+            files.insert(files.len() - 1, (path, text.to_owned(), false));
+        }
+    }
     let (mut created, mut kept, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for (path, text, is_taken) in files {
         let shown = workspace.shown(&path);
@@ -90,6 +103,7 @@ fn starter_for(library: &str) -> String {
         "model_core" => STARTER.to_owned(),
         renamed => STARTER
             .replace("model_core", renamed)
+            .replace("#[model(driver)]", &format!("#[model(driver, crate = {renamed})]"))
             .replace("#[model]", &format!("#[model(crate = {renamed})]")),
     }
 }

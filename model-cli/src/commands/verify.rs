@@ -20,6 +20,7 @@ pub fn run(tests: &TestRun, output: Output) -> Result<Exit> {
             "warning: this build has no overflow checks; add `overflow-checks = true` to its profile",
         );
     }
+    audit.upgrade_note().inspect(|note| tell(note));
     let locks = match audit.locks.len() {
         0 => "there are no locks (see `Checker::locked`)".to_owned(),
         all => format!("{honoured} of {} honoured", count(all, "lock")),

@@ -1,5 +1,7 @@
 use crate::scratch::{LOCK, LOCK_TEXT, MODEL, MODEL_TEXT, Scratch};
 
+const UPGRADED: &str = include_str!("fixtures/upgraded.lock");
+
 #[test]
 #[ignore = "builds a crate; .ci/locks runs it"]
 fn accepting_writes_a_missing_lock_but_not_on_ci() {
@@ -12,7 +14,7 @@ fn accepting_writes_a_missing_lock_but_not_on_ci() {
 
     for accept in ["cargo model accept", "MODEL_LOCK=accept cargo test"] {
         scratch.run(accept).exits(0).says(LOCK);
-        assert_eq!(scratch.read(LOCK), LOCK_TEXT);
+        assert_eq!(scratch.read(LOCK), UPGRADED);
         scratch.remove(LOCK);
     }
 }
@@ -35,6 +37,7 @@ fn accepting_shows_the_changes_and_refuses_a_failing_check() {
         .says("never accepted");
     assert_eq!(scratch.read(LOCK), LOCK_TEXT);
 
+    scratch.write(LOCK, UPGRADED);
     scratch.vary("#[bound]", "/// It can sell out\n#[reachable] fn sells_out(&self) -> bool { self.stock == 0 }\n#[bound]");
     let accept = scratch.run("cargo model accept").exits(0).says("1 lock written");
     accept.says("Written: stronger.").says("stronger: the rule `sells_out` is new");
@@ -72,4 +75,22 @@ fn two_checks_in_two_test_programs_cannot_share_a_name() {
     scratch.edit(MODEL, "locked(\"stock\")", "locked(\"../stock\")");
     scratch.run("cargo model accept").exits(1).says("The lock name \"../stock\" is a path");
     assert!(!scratch.folder.join("stock.lock").exists());
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_lock_of_version_1_is_honoured_until_it_is_accepted() {
+    let scratch = Scratch::new("upgraded");
+    crate::comparing::commit(&scratch);
+    scratch.vary("MOST: i32 = 2", "MOST: i32 = 3");
+    let note = "note: to 1 lock of version 1, `cargo model accept` would add a digest of behaviour";
+    scratch.run("cargo model verify").exits(0).says(note);
+
+    scratch.write(MODEL, MODEL_TEXT);
+    scratch.run("cargo model accept").exits(0).says("stronger: the lock is now of version 2");
+    assert_eq!(scratch.read(LOCK), UPGRADED);
+    scratch.run("cargo model verify").exits(0).never_says("note:");
+    scratch.run("cargo model diff HEAD").exits(0).says("## Model locks: stronger");
+    scratch.edit(LOCK, "states: 15", "states: 16");
+    scratch.run("cargo model diff HEAD").exits(3).never_says("stronger");
 }

@@ -5,6 +5,7 @@ mod comparing;
 mod exploring;
 mod other_kinds;
 mod scratch;
+mod shortcuts;
 mod starting;
 mod weakening;
 mod workspaces;

@@ -8,6 +8,7 @@ use std::process::Command;
 pub const MODEL: &str = "tests/stock.rs";
 pub const LOCK: &str = "model-locks/stock.lock";
 pub const MODEL_TEXT: &str = include_str!("fixtures/stock.rs");
+/// Of version 1.
 pub const LOCK_TEXT: &str = include_str!("fixtures/stock.lock");
 pub const TEST: &str = "#[test] fn stock_is_safe() { check().run().assert_holds(); }";
 

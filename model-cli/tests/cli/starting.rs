@@ -4,6 +4,13 @@ use serde_json::json;
 const STARTER: &str = "tests/starter_model.rs";
 const GUIDE: &str = ".agents/skills/model-checking/SKILL.md";
 
+/// The starter and its locks, in a folder.
+fn with_locks(folder: &str) -> Vec<String> {
+    let locks =
+        ["", "-code", "-mutation"].map(|it| format!("{folder}model-locks/starter{it}.lock"));
+    [vec![format!("{folder}{STARTER}")], locks.into()].concat()
+}
+
 fn without_models(name: &str) -> Scratch {
     let scratch = Scratch::new(name);
     scratch.remove(MODEL);
@@ -13,7 +20,7 @@ fn without_models(name: &str) -> Scratch {
 
 #[test]
 #[ignore = "builds a crate; .ci/locks runs it"]
-fn the_starter_passes_locks_as_its_comment_says_and_catches_a_fault() {
+fn the_starter_passes_is_locked_and_catches_a_fault() {
     let scratch = without_models("started");
     scratch.edit("Cargo.toml", "2024", "2021");
     scratch
@@ -22,11 +29,12 @@ fn the_starter_passes_locks_as_its_comment_says_and_catches_a_fault() {
         .says("cargo test -p locks-started --test starter_model");
     assert!(scratch.read(GUIDE).starts_with("---\nname: model-checking\ndescription: "));
     scratch.run("cargo model verify").exits(0).says("3 passed").never_says("--> tests");
+    scratch.run("cargo model accept").exits(0).says("0 locks written, 3 unchanged");
 
-    scratch.edit(STARTER, ".run()", ".locked(\"flight\").run()");
-    scratch.run("cargo model accept the_rules_hold").exits(0).says("1 lock written");
     scratch.edit(STARTER, "self.free += 1;", "");
     scratch.run("cargo model verify").exits(1).says("the_code_follows_the_model ... FAILED");
+    scratch.edit(STARTER, "#[test]\nfn the_code", "fn the_code");
+    scratch.run("cargo model verify").exits(1).says("NOT RUN starter-code");
 }
 
 #[test]
@@ -45,7 +53,7 @@ fn init_overwrites_nothing() {
     let manifest = scratch.read("Cargo.toml");
     scratch.write(GUIDE, "my guide");
     let first = scratch.run("cargo model init --json").exits(0).json();
-    assert_eq!([&first["created"], &first["kept"]], [&json!([STARTER]), &json!([GUIDE])]);
+    assert_eq!([&first["created"], &first["kept"]], [&json!(with_locks("")), &json!([GUIDE])]);
 
     scratch.write(STARTER, "my model");
     scratch.run("cargo model init").exits(0).says("it exists").never_says("created");
@@ -90,10 +98,8 @@ fn in_a_workspace_the_starter_goes_to_one_package_and_the_guide_to_the_root() {
         scratch.run(line).exits(2).says("with `-p`: locks-a, locks-b");
     }
     let created = |line| scratch.run(line).exits(0).json()["created"].clone();
-    assert_eq!(
-        created("cargo model init --json -p locks-b"),
-        json!([format!("b/{STARTER}"), GUIDE])
-    );
+    let expected = [with_locks("b/"), vec![GUIDE.to_owned()]].concat();
+    assert_eq!(created("cargo model init --json -p locks-b"), json!(expected));
     let inside = Scratch { folder: scratch.folder.join("a/src") };
     inside.run("cargo model init").exits(0).says(&format!("created a/{STARTER}"));
 }

@@ -1,5 +1,6 @@
 //! What every check explores a model with. Nothing here knows of wording or of the environment.
 
+pub(crate) mod behaviour;
 pub(crate) mod bfs;
 pub(crate) mod budget;
 mod handles;

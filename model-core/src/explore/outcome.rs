@@ -1,5 +1,6 @@
 //! What exploring a model found, as plain data.
 
+use super::behaviour::Behaviour;
 use super::budget::Stop;
 use crate::model::aliasing::Aliasing;
 use crate::model::call::Call;
@@ -124,6 +125,8 @@ pub(crate) struct Summary {
     /// The rule in whose domains the time or the memory went.
     pub wide_rule: Option<usize>,
     pub growth: Vec<Growth>,
+    /// If the plan had a recorder.
+    pub behaviour: Option<Behaviour>,
     pub flaws: Vec<Flaw>,
     /// By [`Subject::slot`].
     pub statuses: Vec<Status>,
@@ -142,6 +145,7 @@ impl Summary {
             stop: None,
             wide_rule: None,
             growth: Vec::new(),
+            behaviour: None,
             flaws: Vec::new(),
             statuses: vec![Status::Open; Subject::slots(&info)],
             info,

@@ -1,5 +1,6 @@
 //! What to explore, and how far.
 
+use super::behaviour::NewRecorder;
 use super::budget::Budget;
 use crate::model::Model;
 use crate::model::description::Description;
@@ -13,6 +14,7 @@ pub(crate) struct Plan<'a, M: Model> {
     pub may_be_unused: &'a [usize],
     pub symmetry: Option<CanonicalCode<M>>,
     pub role: Role,
+    pub recorder: Option<NewRecorder<M>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -65,6 +65,7 @@ impl<M: Model> Description<M> {
             is_internal: false,
             picked: &[],
             any: &[],
+            result: (size_of::<M::Output>() > 0).then_some(M::Output::survey),
         };
         Arc::make_mut(&mut self.info).actions.push(action);
         self
@@ -142,6 +143,15 @@ impl<M: Model> Description<M> {
             body: "",
         });
         self.checks.push(check);
+        self
+    }
+
+    /// Drops the other rules.
+    pub(crate) fn with_only(mut self, kind: RuleKind) -> Self {
+        let rules = &mut Arc::make_mut(&mut self.info).rules;
+        let mut kinds = rules.iter().map(|rule| rule.kind);
+        self.checks.retain(|_| kinds.next() == Some(kind));
+        rules.retain(|rule| rule.kind == kind);
         self
     }
 

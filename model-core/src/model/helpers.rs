@@ -5,6 +5,7 @@
 //! as it begins, and the first call after that notes the block and opens its gate again. During
 //! mutation they stay closed, so that each call can choose between the method and its copy.
 
+use super::code::NamedConstant;
 use super::mutants::{self, Site, SiteId};
 use std::cell::{Cell, RefCell};
 use std::thread::LocalKey;
@@ -15,8 +16,11 @@ pub struct Block {
     pub is_open: &'static LocalKey<Cell<bool>>,
     /// The name and digest of each method and constant.
     pub digests: &'static [(&'static str, &'static str)],
+    /// A digest of them all, to which the names of variables make no difference.
+    pub form: &'static str,
     /// What they name outside the block.
     pub unguarded: &'static [&'static str],
+    pub constants: &'static [NamedConstant],
     /// For each method.
     pub sites: &'static [&'static [Site]],
 }

@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::parts::PartInfo;
 use super::source::Source;
-use crate::state::shape::ModelField;
+use crate::state::shape::{ModelField, Survey};
 
 #[derive(Clone, Debug)]
 pub struct ModelInfo {
@@ -42,6 +42,8 @@ pub struct ActionInfo {
     /// The names of the parameters with each marker.
     pub picked: &'static [&'static str],
     pub any: &'static [&'static str],
+    /// Surveys the type of its result, if it has one.
+    pub result: Option<fn(&mut Survey)>,
 }
 
 impl ActionInfo {

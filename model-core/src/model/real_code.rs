@@ -127,6 +127,8 @@ enum Marked {
     None,
     At(usize),
     Waiting,
+    /// All real code shows only what it was started with.
+    Arguments,
 }
 
 thread_local! {
@@ -138,6 +140,18 @@ thread_local! {
 
 pub(crate) fn is_marked(address: usize, is_waiting: bool) -> bool {
     MARKED.get() == Marked::At(address) || is_waiting && MARKED.get() == Marked::Waiting
+}
+
+pub(crate) fn shows_arguments() -> bool {
+    MARKED.get() == Marked::Arguments
+}
+
+/// A state's value with nothing in it that depends on what its real code does.
+pub(crate) fn value_without_code(state: &impl Codec) -> Value {
+    MARKED.set(Marked::Arguments);
+    let value = panics::catch(|| state.to_value());
+    MARKED.set(Marked::None);
+    value.unwrap_or_else(|panic| panics::resume(panic))
 }
 
 #[inline]

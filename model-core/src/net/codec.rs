@@ -6,9 +6,11 @@ use crate::state::Codec;
 use crate::state::collections::sealed::Sealed;
 use crate::state::decoder::Decoder;
 use crate::state::fields::{Loader, Patch};
+use crate::state::fingerprint;
 use crate::state::ids::Renaming;
 use crate::state::shape::Survey;
 use crate::state::value::Value;
+use crate::state::value::messages::{envelope_fingerprint, network_fingerprint};
 use crate::state::writer::Writer;
 
 impl<Id: Codec, Message: Codec> Codec for Envelope<Id, Message> {
@@ -41,6 +43,15 @@ impl<Id: Codec, Message: Codec> Codec for Envelope<Id, Message> {
         self.from.restore(&from.from);
         self.to.restore(&from.to);
         self.message.restore(&from.message);
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        envelope_fingerprint([
+            self.from.fingerprint(),
+            self.to.fingerprint(),
+            self.message.fingerprint(),
+        ])
     }
 
     fn to_value(&self) -> Value {
@@ -131,6 +142,16 @@ impl<Id: Codec + Ord, Message: Codec + Ord> Codec for Network<Id, Message> {
                 self.restore(base);
             }
         }
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        let each = self.iter().map(Codec::fingerprint);
+        let in_flight = match self.delivery {
+            Delivery::Ordered => fingerprint::of_list(each),
+            Delivery::Unordered | Delivery::Repeating => fingerprint::of_set(each),
+        };
+        network_fingerprint([self.delivery.fingerprint(), self.is_lossy.fingerprint(), in_flight])
     }
 
     fn to_value(&self) -> Value {

@@ -91,7 +91,10 @@ macro_rules! history_value {
                 }
 
                 fn to_value(&self) -> Value {
-                    self.shown()
+                    match crate::model::real_code::shows_arguments() {
+                        true => Value::Atom(format!("real code({})", self.history.program.arguments.value())),
+                        false => self.shown(),
+                    }
                 }
 
                 fn survey(survey: &mut Survey) {

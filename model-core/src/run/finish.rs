@@ -1,7 +1,7 @@
 //! The one way for a check to end.
 
 use super::console::tell;
-use super::lock::contents::Lock;
+use super::lock::contents::{Key, Lock};
 use super::lock::keeper::{Keeper, LockName, Trouble};
 use super::receipt::{self, LockNote};
 use crate::model::trace::AnyTrace;
@@ -26,9 +26,11 @@ pub(crate) fn finish(
     page: fn(&Findings) -> Page,
     locking: Option<Locking<'_>>,
 ) {
-    let Some(Locking { name, is_finished, mut contents }) = locking else {
+    let Some(Locking { name, is_finished, contents }) = locking else {
         return receipt::leave(Location::caller(), findings, traces, page, None);
     };
+    let mut contents =
+        contents.with_all(Key::OverflowChecks, (!findings.has_overflow_checks).then_some("off"));
     let held = Keeper::from_env().hold(name, &mut contents, findings.verdict, is_finished);
     let error = match &held {
         Err(Trouble::Error(problem)) => Some(format!(

@@ -8,6 +8,7 @@ use super::codec::commit_whole;
 use super::containers::{encode_entry, encode_members, entry_values, rename_all, values_of};
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
+use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
@@ -187,6 +188,11 @@ impl<T: Codec + Ord> Codec for BTreeSet<T> {
         }
     }
 
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_set(self.iter().map(T::fingerprint))
+    }
+
     fn to_value(&self) -> Value {
         Value::Set(values_of(self))
     }
@@ -238,6 +244,11 @@ impl<K: Codec + Ord, V: Codec> Codec for BTreeMap<K, V> {
         if self.len() != from.len() || !self.iter_mut().zip(from).all(restore_entry) {
             *self = from.clone();
         }
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_map(self.iter())
     }
 
     fn to_value(&self) -> Value {

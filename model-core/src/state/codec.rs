@@ -2,6 +2,7 @@
 
 use super::decoder::Decoder;
 use super::fields::{FieldSet, Loader, Patch};
+use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
@@ -43,6 +44,11 @@ pub trait Codec: Clone + 'static {
 
     fn to_value(&self) -> Value;
 
+    /// What a lock's digest of behaviour is made of. Another implementation is only quicker.
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_value(&self.to_value())
+    }
+
     /// For a number or a string: the value that is shown as `text`.
     fn from_text(_text: &str) -> Option<Self> {
         None
@@ -75,6 +81,12 @@ pub trait Codec: Clone + 'static {
     // The rest lets the search work on single fields of a struct. Any other type is one field.
 
     const FIELD_NAMES: &'static [&'static str] = &["self"];
+
+    /// One for each of the `FIELD_NAMES`.
+    #[inline]
+    fn fingerprint_fields(&self, fingerprints: &mut [u64]) {
+        fingerprints[0] = self.fingerprint();
+    }
 
     /// Which of the fields `among` differ.
     #[inline]

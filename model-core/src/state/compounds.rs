@@ -4,6 +4,7 @@ use super::Codec;
 use super::containers::{restore_items, same_items, values_of};
 use super::decoder::Decoder;
 use super::fields::{ALL_FIELDS, FieldSet};
+use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::{Record, Value};
@@ -50,6 +51,11 @@ macro_rules! tuple {
 
             fn survey(survey: &mut Survey) {
                 $(survey.part::<$part>();)*
+            }
+
+            #[inline]
+            fn fingerprint(&self) -> u64 {
+                0u64 $(.wrapping_add(fingerprint::at($i, self.$i.fingerprint())))*
             }
 
             fn to_value(&self) -> Value {
@@ -119,6 +125,11 @@ impl<T: Codec, const N: usize> Codec for [T; N] {
 
     fn survey(survey: &mut Survey) {
         survey.part::<T>();
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_list(self.iter().map(T::fingerprint))
     }
 
     fn to_value(&self) -> Value {
@@ -198,6 +209,16 @@ impl<T: Codec> Codec for Option<T> {
         survey.part::<T>();
     }
 
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        match self {
+            None => const { fingerprint::keyed(fingerprint::key("None"), 0) },
+            Some(value) => {
+                fingerprint::holding(const { fingerprint::key("Some") }, value.fingerprint())
+            }
+        }
+    }
+
     fn to_value(&self) -> Value {
         Value::Variant(match self {
             None => Record { name: "None", fields: Vec::new() },
@@ -239,6 +260,18 @@ impl<T: Codec, E: Codec> Codec for Result<T, E> {
     fn survey(survey: &mut Survey) {
         survey.part::<T>();
         survey.part::<E>();
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        match self {
+            Ok(value) => {
+                fingerprint::holding(const { fingerprint::key("Ok") }, value.fingerprint())
+            }
+            Err(error) => {
+                fingerprint::holding(const { fingerprint::key("Err") }, error.fingerprint())
+            }
+        }
     }
 
     fn to_value(&self) -> Value {
@@ -299,6 +332,11 @@ macro_rules! pointer {
             fn survey(survey: &mut Survey) {
                 survey.shape.has_counted_pointer |= $is_counted;
                 survey.part::<T>();
+            }
+
+            #[inline]
+            fn fingerprint(&self) -> u64 {
+                T::fingerprint(self)
             }
 
             fn to_value(&self) -> Value {

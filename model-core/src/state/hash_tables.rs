@@ -3,6 +3,7 @@
 use super::Codec;
 use super::containers::{counted, decode_all, encode_entry, entry_values, rename_all, values_of};
 use super::decoder::Decoder;
+use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
@@ -34,6 +35,11 @@ where
 
     fn survey(survey: &mut Survey) {
         survey.part::<T>();
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_set(self.iter().map(T::fingerprint))
     }
 
     fn to_value(&self) -> Value {
@@ -68,6 +74,11 @@ where
 
     fn survey(survey: &mut Survey) {
         survey.part::<(K, V)>();
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_map(self.iter())
     }
 
     fn to_value(&self) -> Value {

@@ -37,6 +37,8 @@ pub(crate) mod digest;
 pub(crate) mod encoder;
 #[doc(hidden)]
 pub(crate) mod fields;
+#[doc(hidden)]
+pub(crate) mod fingerprint;
 pub(crate) mod finite;
 pub(crate) mod footprint;
 pub(crate) mod hash;

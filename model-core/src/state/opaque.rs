@@ -2,6 +2,7 @@
 
 use super::Codec;
 use super::decoder::Decoder;
+use super::fingerprint;
 use super::shape::Survey;
 use super::value::Value;
 use super::writer::Writer;
@@ -104,6 +105,10 @@ pub trait OpaqueField: Sized {
     fn duplicate(&self) -> Self;
     fn survey(survey: &mut Survey, field: &'static str);
     fn to_value(&self) -> Value;
+
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_value(&self.to_value())
+    }
 }
 
 #[diagnostic::do_not_recommend]

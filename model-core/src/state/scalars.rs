@@ -2,6 +2,7 @@
 
 use super::Codec;
 use super::decoder::Decoder;
+use super::fingerprint;
 use super::value::Value;
 use super::writer::Writer;
 use std::marker::PhantomData;
@@ -37,6 +38,12 @@ macro_rules! scalar {
             fn to_value(&self) -> Value {
                 let $this = *self;
                 $value
+            }
+
+            #[inline(always)]
+            fn fingerprint(&self) -> u64 {
+                let $this = *self;
+                fingerprint::of_value(&$value)
             }
 
             $(fn from_text(text: &str) -> Option<Self> {
@@ -230,6 +237,11 @@ impl Codec for String {
     #[inline]
     fn same(&self, other: &Self) -> bool {
         self == other
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::key(self)
     }
 
     fn to_value(&self) -> Value {

@@ -25,6 +25,12 @@ impl Shape {
         Self::cached(TypeId::of::<T>(), Survey::of::<T>)
     }
 
+    pub fn by(survey: fn(&mut Survey)) -> Self {
+        let mut walk = Survey::default();
+        survey(&mut walk);
+        walk.shape
+    }
+
     fn cached(id: TypeId, survey: fn() -> Survey) -> Self {
         thread_local! {
             static KNOWN: RefCell<Vec<(TypeId, Shape)>> = const { RefCell::new(Vec::new()) };
@@ -47,6 +53,8 @@ pub struct Survey {
     pub(super) opaque_fields: Vec<OpaqueInfo>,
     /// An outer one comes before those inside it.
     pub(crate) models: Vec<ModelField>,
+    /// Each derived type, with its fields or its variants and theirs.
+    pub(crate) names: Vec<(&'static str, &'static [&'static str])>,
     entered: Vec<TypeId>,
     /// The fields on the way to the type at hand.
     path: Vec<&'static str>,
@@ -80,6 +88,12 @@ impl Survey {
         let is_new = !self.entered.contains(&TypeId::of::<T>());
         self.entered.extend(is_new.then(TypeId::of::<T>));
         is_new
+    }
+
+    pub fn named(&mut self, ty: &'static str, members: &'static [&'static str]) {
+        if !self.names.contains(&(ty, members)) {
+            self.names.push((ty, members));
+        }
     }
 
     /// Notes that the field at hand holds a `T`, if that `is_model`.

@@ -3,6 +3,7 @@
 use super::Codec;
 use super::containers::{counted, decode_all, same_items, values_of};
 use super::decoder::Decoder;
+use super::fingerprint;
 use super::ids::Renaming;
 use super::scalars::encode_text;
 use super::shape::Survey;
@@ -34,6 +35,11 @@ macro_rules! pointer {
                 survey.shape.has_counted_pointer |= $is_counted;
             }
 
+            #[inline]
+            fn fingerprint(&self) -> u64 {
+                fingerprint::key(self)
+            }
+
             fn to_value(&self) -> Value {
                 Value::Text(self.to_string())
             }
@@ -62,6 +68,11 @@ macro_rules! pointer {
             fn survey(survey: &mut Survey) {
                 survey.shape.has_counted_pointer |= $is_counted;
                 survey.part::<T>();
+            }
+
+            #[inline]
+            fn fingerprint(&self) -> u64 {
+                fingerprint::of_list(self.iter().map(T::fingerprint))
             }
 
             fn to_value(&self) -> Value {

@@ -6,6 +6,7 @@ use super::collections::{Bag, Map, Set};
 use super::containers::{encode_members, entry_values, values_of};
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
+use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
@@ -38,7 +39,7 @@ macro_rules! forward {
 
 /// `Set` and `Map` are their sorted vectors, except when ids are involved.
 macro_rules! sorted_vector {
-    ($vector:ident: $item:ty, |$this:ident| $value:expr, $order:expr, $($head:tt)*) => {
+    ($vector:ident: $item:ty, |$this:ident| $value:expr, $fingerprint:expr, $order:expr, $($head:tt)*) => {
         $($head)* {
             #[inline(always)]
             fn encode<W: Writer>(&self, out: &mut W) {
@@ -64,6 +65,12 @@ macro_rules! sorted_vector {
                 survey.part::<$item>();
             }
 
+            #[inline]
+            fn fingerprint(&self) -> u64 {
+                let $this = self;
+                $fingerprint
+            }
+
             fn to_value(&self) -> Value {
                 let $this = self;
                 $value
@@ -79,12 +86,14 @@ macro_rules! sorted_vector {
 sorted_vector!(
     items: T,
     |set| Value::Set(values_of(set)),
+    fingerprint::of_set(set.iter().map(T::fingerprint)),
     T::cmp,
     impl<T: Codec + Ord> Codec for Set<T>
 );
 sorted_vector!(
     entries: (K, V),
     |map| Value::Map(entry_values(map)),
+    fingerprint::of_map(map.iter()),
     |a, b| a.0.cmp(&b.0),
     impl<K: Codec + Ord, V: Codec> Codec for Map<K, V>
 );
@@ -108,6 +117,11 @@ impl<T: Codec + Ord> Codec for Bag<T> {
 
     fn survey(survey: &mut Survey) {
         survey.part::<T>();
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_set(self.iter().map(T::fingerprint))
     }
 
     fn to_value(&self) -> Value {

@@ -7,6 +7,7 @@ use super::Codec;
 use super::decoder::Decoder;
 use super::encoder::Encoder;
 use super::fields::{ALL_FIELDS, Cursor};
+use super::fingerprint;
 use super::writer::{Word, Writer};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -28,6 +29,7 @@ fn check<T: Codec + Sample + Debug + PartialEq>() {
         round_trips(&a, &b)?;
         is_exact(&a, &b)?;
         word_agrees(&a)?;
+        fingerprints_agree(&a, &b)?;
         fields_agree(&a, &b)
     });
     result.unwrap_or_else(|failure| panic!("{}: {failure}", std::any::type_name::<T>()));
@@ -64,6 +66,12 @@ fn is_exact<T: Codec + PartialEq>(a: &T, b: &T) -> Law {
     prop_assert_eq!(a.same(b), a == b, "same");
     prop_assert_eq!(a.to_value() == b.to_value(), a == b, "value trees");
     prop_assert_eq!(super::diff::changes(&a.to_value(), &b.to_value()).is_empty(), a == b, "diff");
+    Ok(())
+}
+
+fn fingerprints_agree<T: Codec + PartialEq>(a: &T, b: &T) -> Law {
+    prop_assert_eq!(a.fingerprint(), fingerprint::of_value(&a.to_value()));
+    prop_assert_eq!(a.fingerprint() == b.fingerprint(), a == b, "fingerprints");
     Ok(())
 }
 
@@ -135,5 +143,16 @@ fn numbers_round_trip_on_both_sides_of_every_change_of_width() {
     for n in (0..64).flat_map(near) {
         round_trips(&n, &!n).unwrap();
         word_agrees(&n).unwrap();
+    }
+}
+
+#[test]
+fn a_network_has_the_fingerprint_of_its_value() {
+    use crate::net::Network;
+    for mut net in [Network::ordered(), Network::unordered().lossy(), Network::repeating()] {
+        for (from, to, message) in [(0u8, 1, 'a'), (0, 1, 'b'), (0, 1, 'a'), (1, 0, 'a')] {
+            net.send(from, to, message);
+            assert_eq!(net.fingerprint(), fingerprint::of_value(&net.to_value()));
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::collections::sealed::{Sealed, Untouched};
 use super::containers::{counted, decode_all, restore_items, same_items, values_of};
 use super::decoder::Decoder;
 use super::fields::{Loader, Patch};
+use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
@@ -175,6 +176,11 @@ macro_rules! vector {
                 survey.part::<$item>();
             }
 
+            #[inline]
+            fn fingerprint(&self) -> u64 {
+                fingerprint::of_list(self.iter().map(Codec::fingerprint))
+            }
+
             fn to_value(&self) -> Value {
                 Value::List(values_of(self))
             }
@@ -233,6 +239,11 @@ impl<T: Codec> Codec for VecDeque<T> {
 
     fn survey(survey: &mut Survey) {
         survey.part::<T>();
+    }
+
+    #[inline]
+    fn fingerprint(&self) -> u64 {
+        fingerprint::of_list(self.iter().map(T::fingerprint))
     }
 
     fn to_value(&self) -> Value {

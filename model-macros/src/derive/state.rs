@@ -18,12 +18,16 @@ pub fn expand(input: &Input<'_>) -> TokenStream {
         state_struct::methods(input, &private)
     };
     let (to_value, rename) = (to_value(input, &private), rename(input, &private));
-    let survey = survey::method(input, &private);
+    let (survey, fingerprint) = (survey::method(input, &private), fingerprint(input, &private));
     let mut generics = input.state_generics();
     if !generics.params.is_empty() {
         bounds::add(&mut generics, quote!(Self: ::core::clone::Clone + 'static));
     }
-    input.implement(&generics, &quote!(#private::Codec), &quote!(#coding #to_value #rename #survey))
+    input.implement(
+        &generics,
+        &quote!(#private::Codec),
+        &quote!(#coding #to_value #fingerprint #rename #survey),
+    )
 }
 
 impl Field<'_> {
@@ -79,6 +83,18 @@ fn to_value(input: &Input<'_>, private: &TokenStream) -> TokenStream {
         quote!(#private::Value::#shape(#private::Record { name: #name, fields: ::std::vec![#(#fields),*] }))
     });
     quote!(fn to_value(&self) -> #private::Value { #value })
+}
+
+fn fingerprint(input: &Input<'_>, private: &TokenStream) -> TokenStream {
+    let keyed = |name: &str, inner: TokenStream| quote!(#private::keyed(const { #private::key(#name) }, #inner));
+    let fingerprint = input.match_self(|variant, fields| {
+        let fields = fields.iter().map(|(Field { name, codec, .. }, value)| {
+            keyed(name, quote!(#codec::fingerprint(#value)))
+        });
+        let sum = quote!(0u64 #(.wrapping_add(#fields))*);
+        if input.is_enum { keyed(&variant.name, sum) } else { sum }
+    });
+    quote!(#[inline] fn fingerprint(&self) -> u64 { #fingerprint })
 }
 
 fn rename(input: &Input<'_>, private: &TokenStream) -> Option<TokenStream> {

@@ -41,6 +41,7 @@ fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
     let bits: Vec<_> = positions.iter().map(|position| 1u64 << position).collect();
 
     let names = fields.iter().map(|field| &field.name);
+    let fingerprints = fields.iter().enumerate().map(|(position, Field { member, codec, .. })| quote!(#out[#position] = #codec::fingerprint(&self.#member);));
     let sames = slots.iter().map(|slot| same(slot));
     let encodes = slots.iter().map(|slot| encode(slot, private));
     let restores = slots.iter().map(|slot| restore(slot));
@@ -74,6 +75,9 @@ fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
         const MAY_HAVE_CONSTANTS: bool = true;
 
         const FIELD_NAMES: &'static [&'static str] = &[#(#names),*];
+
+        #[inline]
+        fn fingerprint_fields(&self, #out: &mut [u64]) { #(#fingerprints)* }
 
         #[inline(always)]
         fn changed_fields(&self, #other: &Self, #set: u64) -> u64 {

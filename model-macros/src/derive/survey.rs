@@ -4,15 +4,16 @@ use super::ast::{Field, Input};
 use crate::tokens::local;
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
-use syn::{Type, TypePath};
+use syn::{Member, Type, TypePath};
 
 /// Generic types that are no models, and that are too common to ask of.
 const CONTAINERS: &str =
     "Arc Bag Box BTreeMap BTreeSet HashMap HashSet Map Option Rc Result Set Vec VecDeque";
 
-pub fn method(input: &Input<'_>, private: &TokenStream) -> Option<TokenStream> {
+pub fn method(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let survey = local("survey");
     let note = |ty: TokenStream, name: String| quote!(#survey.model::<#ty>(<#private::parts::IsModel<#ty>>::YES, #name););
     let fields = input.fields().map(|Field { name, ty, codec, is_opaque, .. }| {
@@ -29,16 +30,28 @@ pub fn method(input: &Input<'_>, private: &TokenStream) -> Option<TokenStream> {
             _ => quote!(#survey.field(#name, |#survey| { #(#notes)* #codec::survey(#survey) });),
         }
     });
-    let itself = note(quote!(Self), input.item.ident.unraw().to_string());
-    (!input.is_symmetric && input.fields().next().is_some()).then(|| {
+    let name = input.item.ident.unraw().to_string();
+    let (itself, members) = (note(quote!(Self), name.clone()), members(input));
+    let inside = (!input.is_symmetric && input.fields().next().is_some()).then(|| {
         quote! {
-            #[allow(unused_imports)]
-            fn survey(#survey: &mut #private::Survey) {
-                use #private::parts::IsNoModel as _;
-                #survey.derived(::core::any::TypeId::of::<Self>(), |#survey| { #itself #(#fields)* });
-            }
+            use #private::parts::IsNoModel as _;
+            #survey.derived(::core::any::TypeId::of::<Self>(), |#survey| { #itself #(#fields)* });
         }
-    })
+    });
+    quote! {
+        #[allow(unused_imports, clippy::items_after_statements)]
+        fn survey(#survey: &mut #private::Survey) {
+            #survey.named(#name, &[#(#members),*]);
+            #inside
+        }
+    }
+}
+
+/// The names that a type gives to fields and variants, by which a lock knows one that was renamed.
+fn members(input: &Input<'_>) -> BTreeSet<String> {
+    let variants = input.variants.iter().filter(|_| input.is_enum).map(|it| it.name.clone());
+    let fields = input.fields().filter(|field| matches!(field.member, Member::Named(_)));
+    variants.chain(fields.map(|field| field.name.clone())).collect()
 }
 
 /// Those that a type is, or holds through containers, with their names.

@@ -13,7 +13,7 @@ use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemImpl, Path, Signature, Stmt, pa
 
 pub fn expand(mut item: ItemImpl, krate: &Path, errors: &mut Errors) -> TokenStream {
     let private = quote!(#krate::__private);
-    let (name, digest) = digests::of_block(&item);
+    let (digest, form) = digests::of_block(&item);
     let mut methods = Vec::new();
     for member in &mut item.items {
         if let ImplItem::Fn(method) = member
@@ -31,7 +31,7 @@ pub fn expand(mut item: ItemImpl, krate: &Path, errors: &mut Errors) -> TokenStr
     let is_async = !methods.is_empty();
     item.items.push(parse_quote! {
         fn __model_driver() -> ::core::option::Option<#private::DriverInfo> {
-            ::core::option::Option::Some(#private::DriverInfo { name: #name, digest: #digest, is_async: #is_async })
+            ::core::option::Option::Some(#private::DriverInfo { digest: #digest, form: #form, is_async: #is_async })
         }
     });
     if !is_async {

@@ -21,7 +21,7 @@ pub fn expand(mut item: ItemImpl, krate: &Path, errors: &mut Errors) -> TokenStr
             errors.add(marker, "helpers take no markers; move this method to the `#[model]` block");
         }
     }
-    let (name, digests, unguarded) = digests::of_helpers(&item);
+    let described = digests::of_helpers(&item, &private);
     let (mut sites, mut tables) = (Sites::of(&item), Vec::new());
     let allow = allow_in_copies();
     // A `const fn` can't read a thread-local.
@@ -47,17 +47,14 @@ pub fn expand(mut item: ItemImpl, krate: &Path, errors: &mut Errors) -> TokenStr
         }
         tables.push(sites.take_table(&private));
     }
-    let digests = digests.iter().map(|(name, digest)| quote!((#name, #digest)));
     quote! {
         const _: () = {
             ::std::thread_local! {
                 static __MODEL_IS_OPEN: ::core::cell::Cell<bool> = const { ::core::cell::Cell::new(false) };
             }
             static __MODEL_HELPERS: #private::helpers::Block = #private::helpers::Block {
-                name: #name,
+                #described
                 is_open: &__MODEL_IS_OPEN,
-                digests: &[#(#digests),*],
-                unguarded: &[#(#unguarded),*],
                 sites: &[#(#tables),*],
             };
             let _ = &__MODEL_HELPERS;

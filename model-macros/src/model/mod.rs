@@ -15,7 +15,7 @@ mod recover;
 mod structure;
 mod writes;
 
-pub(crate) use expand::digests::of_function as digest_of_function;
+pub(crate) use expand::digests::{Code, of_function as code_of_function};
 
 use crate::errors::Errors;
 use crate::tokens::{crate_path, default_crate, without_word};

@@ -22,7 +22,7 @@ pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
     let Docs { sentence, reason } = Docs::of(attrs);
     let sentence = if sentence.is_empty() { &name_text } else { &sentence };
     let [owner, lock] = [owner, lock].map(|text| option(text.as_ref()));
-    let (digest, unguarded) = &theorem.code;
+    let code = theorem.code.tokens(&name_text, &quote!(__proof));
     let source = source(&quote!(__proof), name.span());
     let parameters = theorem.parameters.iter().map(|parameter| &parameter.typed);
     let names = theorem.parameters.iter().map(|parameter| parameter.name.unraw().to_string());
@@ -61,8 +61,7 @@ pub(super) fn test(theorem: &Theorem, errors: &mut Errors) -> TokenStream {
                 parameters: &[#(#names),*],
                 owner: #owner,
                 lock: #lock,
-                digest: #digest,
-                unguarded: &[#(#unguarded),*],
+                code: #code,
                 source: #source,
                 back_end: #back_end,
                 add: |__a, __b| __a + __b,

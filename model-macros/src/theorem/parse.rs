@@ -4,11 +4,10 @@ use super::arguments::{Arguments, BackEnd};
 use super::signature::{self, ParenthesizeGroups};
 use crate::errors::Errors;
 use crate::guards::Guarded;
-use crate::model::digest_of_function;
+use crate::model::{Code, code_of_function};
 use crate::syntax::{plain_name, under_parentheses};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::visit_mut::VisitMut;
@@ -18,8 +17,8 @@ pub(super) struct Theorem {
     pub function: ItemFn,
     /// Without the domains, which have moved to `parameters`.
     pub arguments: Arguments,
-    /// What a lock records of the code: its digest, and what it names outside itself.
-    pub code: (String, BTreeSet<String>),
+    /// What a lock records of the code.
+    pub code: Code,
     pub parameters: Vec<Parameter>,
     /// Up to the last `require!`, each of which has become an early `return true`.
     pub premise: Vec<Stmt>,
@@ -80,9 +79,9 @@ impl Theorem {
 }
 
 /// `#[ignore]` says when a theorem runs, not what it claims, and may depend on a feature.
-fn code_of(arguments: TokenStream, mut function: ItemFn) -> (String, BTreeSet<String>) {
+fn code_of(arguments: TokenStream, mut function: ItemFn) -> Code {
     function.attrs.retain(|attribute| !attribute.path().is_ident("ignore"));
-    digest_of_function(arguments, &function)
+    code_of_function(arguments, &function)
 }
 
 impl Parameter {

@@ -9,11 +9,14 @@ use super::report::ConformanceReport;
 use super::starts::Starts;
 use super::store::Store;
 use super::wording;
+use crate::explore::behaviour::Behaviour;
+use crate::model::code::ALL_OF_IT;
 use crate::model::{Model, Verdict};
 use crate::report::findings::Findings;
 use crate::run::finish::Locking;
 use crate::run::lock::contents::{Key, Lock, Part};
 use crate::run::lock::keeper::LockName;
+use crate::state::shape::Shape;
 
 #[track_caller]
 pub(super) fn conclude<M: Model>(
@@ -21,7 +24,7 @@ pub(super) fn conclude<M: Model>(
     settings: &Settings,
     store: Store<M>,
     (ending, coverage): (Ending<M>, Coverage),
-    lock: Option<&LockName>,
+    lock: Option<(&LockName, Option<Behaviour>)>,
 ) -> ConformanceReport<M> {
     let (info, initial_states) = (&*starts.description.info, starts.inside.len());
     let fault = ending.as_ref().err().map(|found| &found.details.fault);
@@ -80,9 +83,11 @@ pub(super) fn conclude<M: Model>(
 
     // A limit only lowers the coverage of a check that passes, and its lock must see that.
     let is_finished = findings.verdict.passes();
-    let locking = lock.map(|name| {
+    let locking = lock.map(|(name, behaviour)| {
         let walks = if is_finished { coverage.walks } else { settings.config.cases.into() };
-        let mut contents = lock_of(starts, settings, &coverage).with_effort("walks", walks);
+        let mut contents = lock_of(starts, settings, &coverage)
+            .with_effort("walks", walks)
+            .with_behaviour(info, behaviour.as_ref());
         if store.folder.is_none() {
             contents = contents.with_setting("saved failures", "not run");
         }
@@ -98,19 +103,27 @@ fn lock_of<M: Model>(starts: &Starts<M>, settings: &Settings, coverage: &Coverag
         .with_all(Key::Overlap, settings.overlaps.then_some("pairs"))
         .with_all(Key::Compares, coverage.fields_with(Whole).chain(coverage.fields_with(Partial)))
         .with_all(Key::Partly, coverage.fields_with(Partial))
+        .with_all(Key::NotCompared, coverage.fields.iter().flat_map(|field| &field.kinds_of_gap))
         .with_effort("steps in a walk", settings.walk_length as u64);
     // Where the counts depend on the code, a repair of it must not change the lock.
-    if coverage.choices.is_none() {
+    let depends_on_code = coverage.choices.is_some() || Shape::of::<M>().has_real_code;
+    if !depends_on_code {
         lock = lock.with(Key::Covered, coverage.covered);
     }
-    if coverage.choices.is_some() || settings.overlaps {
+    if depends_on_code || settings.overlaps {
         lock = lock.with_effort("steps for covering", settings.steps);
     }
     if settings.is_async() {
         lock = lock.with_setting("max_wait", wording::paused_time(settings.max_wait));
     }
-    if let Some(driver) = settings.driver {
-        lock.entry(Part::Driver, driver.name).add(Key::Code, driver.digest);
+    // Its type's name is left out, so that renaming that changes nothing.
+    let facts = lock.entry(Part::Driver, "impl");
+    match settings.driver {
+        Some(driver) => {
+            facts.add(Key::Code, driver.digest);
+            facts.add(Key::Form, driver.form);
+        }
+        None => facts.add(Key::Unguarded, ALL_OF_IT),
     }
     for &rule in &settings.may_be_broken {
         lock.add_to_rule(starts.description.info.rules[rule].label.name, Key::Breach, &["allowed"]);

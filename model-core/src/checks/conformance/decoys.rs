@@ -6,12 +6,13 @@
 
 use crate::model::Model;
 use crate::state::diff::changes;
+use crate::state::digest::digest;
 use crate::state::fields::{ALL_FIELDS, FIELD_SLOTS, FieldSet, slots_of};
 use std::collections::BTreeSet;
 
 const MAX_GAPS: usize = 6;
-/// Finding where a decoy showed through is slow, and the first few hundred times tell enough.
-const MAX_GAP_SEARCHES: u32 = 500;
+/// Finding where a decoy showed through is slow, so it is done once in each of this many states.
+const MAX_GAP_SEARCHES: usize = 5_000;
 
 pub(super) struct FieldReport {
     pub name: &'static str,
@@ -19,6 +20,8 @@ pub(super) struct FieldReport {
     pub is_constant: bool,
     /// Some of the parts that were left as they were, such as `node.votes`.
     pub gaps: Vec<String>,
+    /// All of them, with `_` for each index and key, as in `orders[_].jobs`.
+    pub kinds_of_gap: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +47,9 @@ pub(super) struct Decoys<M: Model> {
     /// Fields in which a decoy has shown through.
     missed: FieldSet,
     gaps: Vec<BTreeSet<String>>,
-    gap_searches: u32,
+    kinds_of_gap: Vec<BTreeSet<String>>,
+    /// Digests of the states in which gaps were looked for, each with the fields.
+    searched: BTreeSet<(u64, FieldSet)>,
 }
 
 impl<M: Model> Decoys<M> {
@@ -62,7 +67,8 @@ impl<M: Model> Decoys<M> {
             written: 0,
             missed: 0,
             gaps: vec![BTreeSet::new(); slots_of::<M>()],
-            gap_searches: 0,
+            kinds_of_gap: vec![BTreeSet::new(); slots_of::<M>()],
+            searched: BTreeSet::new(),
         }
     }
 
@@ -88,17 +94,22 @@ impl<M: Model> Decoys<M> {
         self.written |= seen.changed_fields(decoy, ALL_FIELDS);
         self.missed |= missed;
         let partial = missed & self.written;
-        if partial == 0 || self.gap_searches == MAX_GAP_SEARCHES {
+        if partial == 0
+            || self.searched.len() == MAX_GAP_SEARCHES
+            || !self.searched.insert((digest(truth), partial))
+        {
             return;
         }
-        self.gap_searches += 1;
         let fields = truth.to_value().into_fields().into_iter().zip(seen.to_value().into_fields());
         for (slot, (truth, seen)) in fields.take(FIELD_SLOTS - 1).enumerate() {
             for change in changes(&truth.value, &seen.value) {
-                let is_wanted = partial >> slot & 1 == 1 && self.gaps[slot].len() < MAX_GAPS;
-                if is_wanted && !change.path.is_empty() {
+                if partial >> slot & 1 == 1 && !change.path.is_empty() {
                     let dot = if change.path.starts_with('[') { "" } else { "." };
-                    self.gaps[slot].insert(format!("{}{dot}{}", truth.name, change.path));
+                    let path = format!("{}{dot}{}", truth.name, change.path);
+                    self.kinds_of_gap[slot].insert(without_indices(&path));
+                    if self.gaps[slot].len() < MAX_GAPS {
+                        self.gaps[slot].insert(path);
+                    }
                 }
             }
         }
@@ -122,10 +133,30 @@ impl<M: Model> Decoys<M> {
                 comparison,
                 is_constant: self.is_constant.get(position) == Some(&true),
                 gaps,
+                kinds_of_gap: self.kinds_of_gap[slot].clone(),
             }
         };
         M::FIELD_NAMES.iter().enumerate().map(report).collect()
     }
+}
+
+/// A key may be a string or a character, with brackets of its own.
+fn without_indices(path: &str) -> String {
+    let (mut general, mut depth, mut quote, mut rest) = (String::new(), 0, None, path.chars());
+    while let Some(c) = rest.next() {
+        match (c, quote) {
+            ('\\', Some(_)) => _ = rest.next(),
+            (_, Some(open)) => quote = quote.filter(|_| c != open),
+            ('"' | '\'', None) => quote = Some(c),
+            ('[', None) => {
+                general += if depth == 0 { "[_]" } else { "" };
+                depth += 1;
+            }
+            (']', None) => depth -= 1,
+            _ => general.extend((depth == 0).then_some(c)),
+        }
+    }
+    general
 }
 
 pub(super) fn copy_fields<M: Model>(to: &mut M, from: &M, fields: FieldSet) {
@@ -133,4 +164,9 @@ pub(super) fn copy_fields<M: Model>(to: &mut M, from: &M, fields: FieldSet) {
     if fields != 0 {
         to.restore_fields(from, fields);
     }
+}
+
+#[test]
+fn a_kind_of_gap_has_no_index_or_key() {
+    assert_eq!(without_indices(r#"a[0].b["x]\"["].c[([1], ']')]"#), "a[_].b[_].c[_]");
 }

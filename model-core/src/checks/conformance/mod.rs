@@ -39,6 +39,7 @@ mod wording;
 
 pub use {driver::DrivenBy, ids::Ids, report::ConformanceReport, strategy::Traces};
 
+use crate::explore::behaviour::Digester;
 use crate::explore::budget::{Limits, MAX_INITIAL_STATES};
 use crate::model::description::Description;
 use crate::model::stack::{self, boxed, once, with_room};
@@ -121,7 +122,7 @@ pub struct Conformance<M: Model> {
     settings: Settings,
     limits: SetLimits,
     failures: Option<PathBuf>,
-    lock: Option<LockName>,
+    lock: Option<(LockName, Option<Digester<M>>)>,
 }
 
 impl<M: Model> Conformance<M> {
@@ -241,7 +242,7 @@ impl<M: Model> Conformance<M> {
     /// covered, the walks, each `allow_broken`, and whether saved failures are run.
     #[track_caller]
     pub fn locked(mut self, name: &str) -> Self {
-        self.lock = Some(LockName::new(name));
+        self.lock = Some((LockName::new(name), Digester::new()));
         self
     }
 
@@ -325,7 +326,11 @@ impl<M: Model> Conformance<M> {
             let checked = check(&starts, &context);
             (store, checked)
         });
-        conclusion::conclude(&starts, &settings, store, (ending, coverage), lock.as_ref())
+        let lock = lock.as_ref().map(|(name, digester)| {
+            let digester = digester.filter(|_| ending.is_ok() && name.needs_behaviour());
+            (name, digester.and_then(|it| (it.search)(&starts.inside, &budget)))
+        });
+        conclusion::conclude(&starts, &settings, store, (ending, coverage), lock)
     }
 }
 

@@ -6,8 +6,8 @@ use std::pin::Pin;
 /// What `#[model(driver)]` saw of its block.
 #[derive(Clone, Copy, Debug)]
 pub struct DriverInfo {
-    pub name: &'static str,
     pub digest: &'static str,
+    pub form: &'static str,
     pub is_async: bool,
 }
 

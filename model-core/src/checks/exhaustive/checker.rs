@@ -4,6 +4,7 @@ use super::report::Report;
 use super::search::check_all_states;
 use super::strategy::Strategy;
 use super::symmetry::Symmetry;
+use crate::explore::behaviour::Digester;
 use crate::explore::budget::{Budget, Limits, MAX_INITIAL_STATES};
 use crate::explore::plan::{Plan, Role};
 use crate::model::description::Description;
@@ -12,9 +13,10 @@ use crate::model::{Model, Verdict};
 use crate::run::console;
 use crate::run::env;
 use crate::run::finish::Locking;
-use crate::run::lock::contents::Lock;
+use crate::run::lock::contents::{Key, Lock};
 use crate::run::lock::keeper::LockName;
 use crate::run::settings::{SetLimits, action_named};
+use crate::state::shape::Shape;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -60,6 +62,7 @@ pub struct Checker<M: Model> {
     /// The positions of the actions that need never be enabled.
     pub(crate) may_be_unused: Vec<usize>,
     pub(crate) lock: Option<LockName>,
+    digester: Option<Digester<M>>,
     /// Without one, every state is visited.
     pub(crate) strategy: Option<Arc<dyn Strategy<M>>>,
     pub(crate) seed: u64,
@@ -82,6 +85,7 @@ impl<M: Model> Checker<M> {
             limits: SetLimits::default(),
             may_be_unused: Vec::new(),
             lock: None,
+            digester: None,
             strategy: None,
             seed,
         }
@@ -165,7 +169,7 @@ impl<M: Model> Checker<M> {
     /// ```
     #[track_caller]
     pub fn locked(mut self, name: &str) -> Self {
-        self.lock = Some(LockName::new(name));
+        (self.lock, self.digester) = (Some(LockName::new(name)), Digester::new());
         self
     }
 
@@ -187,7 +191,15 @@ impl<M: Model> Checker<M> {
         budget: &'a Budget,
     ) -> Plan<'a, M> {
         let Self { starts, may_be_unused, .. } = self;
-        Plan { description, starts, budget, may_be_unused, symmetry: None, role: Role::Original }
+        Plan {
+            description,
+            starts,
+            budget,
+            may_be_unused,
+            symmetry: None,
+            role: Role::Original,
+            recorder: None,
+        }
     }
 
     /// Decides every rule, but is not held to the lock.
@@ -196,14 +208,30 @@ impl<M: Model> Checker<M> {
         let plan = self.plan(description, &budget);
         run_check::<M, _>(|| match &self.strategy {
             Some(strategy) => strategy.check(&plan, self.seed),
-            None => check_all_states(&plan),
+            None => {
+                check_all_states(&Plan { recorder: self.digester().map(|it| it.recorder), ..plan })
+            }
         })
+    }
+
+    fn digester(&self) -> Option<Digester<M>> {
+        self.digester.filter(|_| self.lock.as_ref().is_some_and(LockName::needs_behaviour))
     }
 
     /// The lock of this check, with every setting that makes it check less.
     pub(crate) fn lock_of(&self, description: &Description<M>, report: &Report<M>) -> Lock {
         let lock = Lock::of_model(description, &self.starts, &self.may_be_unused);
-        let lock = lock.with_summary(&report.summary);
+        let search = || {
+            let digester = self.digester().filter(|_| report.verdict() != Verdict::Broken)?;
+            (digester.search)(&self.starts, &self.budget(description))
+        };
+        let behaviour = report.summary.behaviour.clone().or_else(search);
+        let mut lock = lock
+            .with_summary(&report.summary)
+            .with_behaviour(&description.info, behaviour.as_ref());
+        if Shape::of::<M>().has_real_code {
+            lock = lock.without(&[Key::States, Key::Transitions]);
+        }
         self.strategy.iter().fold(lock, |lock, strategy| strategy.record(lock, self.seed))
     }
 
@@ -230,6 +258,7 @@ impl<M: Model> Clone for Checker<M> {
             limits: self.limits,
             may_be_unused: self.may_be_unused.clone(),
             lock: self.lock.clone(),
+            digester: self.digester,
             strategy: self.strategy.clone(),
             seed: self.seed,
         }

@@ -53,7 +53,15 @@ pub(super) fn mutate<M: Model>(checker: &Checker<M>) -> Result<(Results, Witness
         let (budget, may_be_unused) = (&console::budget(info, limits), &may_be_unused);
         let role = if change == Change::Nothing { Role::Copy } else { Role::Variant };
         // Without symmetry, which a variant may break.
-        let plan = Plan { description, starts, budget, may_be_unused, symmetry: None, role };
+        let plan = Plan {
+            description,
+            starts,
+            budget,
+            may_be_unused,
+            symmetry: None,
+            role,
+            recorder: None,
+        };
         (explore(&plan), mutant::end())
     };
 

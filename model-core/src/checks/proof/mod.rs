@@ -97,8 +97,7 @@ fn lock_of(theorem: &Theorem, finding: &Finding) -> Lock {
     facts.add(Key::Reason, theorem.reason);
     facts.add_all(Key::Owner, theorem.owner);
     facts.add(Key::By, theorem.back_end.name());
-    facts.add(Key::Code, theorem.digest);
-    facts.add_all(Key::Unguarded, theorem.unguarded);
+    facts.add_code(&theorem.code);
     if let Finding::Exhausted { inputs, meeting_premise } = finding {
         facts.add(Key::Inputs, inputs);
         facts.add(Key::PremiseMet, meeting_premise);

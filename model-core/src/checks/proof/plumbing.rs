@@ -12,6 +12,7 @@ pub use super::lean::syntax::{
 };
 pub use super::prove;
 pub use super::theorem::{BackEnd, Theorem};
+pub use crate::model::code::{Code, IsNoState, IsState, Named};
 pub use crate::model::source::Source;
 pub use std::any::TypeId;
 pub use std::boxed::Box;

@@ -1,4 +1,5 @@
 use super::{exhaustion, lean};
+use crate::model::code::Code;
 use crate::model::source::Source;
 
 /// All that `#[theorem]` knows of a theorem. Reading it runs none of the user's code.
@@ -14,10 +15,7 @@ pub struct Theorem {
     pub owner: Option<&'static str>,
     /// The name of its lock, if it has one.
     pub lock: Option<&'static str>,
-    /// Of its signature, body and domains.
-    pub digest: &'static str,
-    /// What it names outside itself, such as the real code.
-    pub unguarded: &'static [&'static str],
+    pub code: Code,
     pub source: Source,
     pub back_end: BackEnd,
     /// `a + b`, compiled in the user's crate, to probe for overflow checks.

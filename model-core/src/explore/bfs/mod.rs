@@ -35,6 +35,8 @@ pub(crate) fn search<M: Model>(plan: &Plan<'_, M>) -> (Outcome<M>, Option<Space>
     *engine.activity.steps() = stall::steps_in(plan);
     outcome.summary.depth = explore(&mut engine, first.clone());
     engine.activity.leave_search();
+    let is_whole = engine.frontier.stop.is_none();
+    outcome.summary.behaviour = engine.recorder.take().map(|it| it.finish(is_whole));
     let space = conclusion::conclude(plan, engine, roots, &mut outcome);
     (outcome, Some(space))
 }
@@ -63,6 +65,9 @@ fn explore<M: Model>(engine: &mut Engine<'_, M>, mut state: M) -> u64 {
         }
         if expanded == level_end {
             engine.frontier.flush();
+            if let (Some(recorder), None) = (&mut engine.recorder, engine.frontier.stop) {
+                recorder.end_level();
+            }
             if engine.frontier.arena.len() == level_end {
                 break;
             }
@@ -76,7 +81,10 @@ fn explore<M: Model>(engine: &mut Engine<'_, M>, mut state: M) -> u64 {
         offset = engine.load(&mut state, offset);
         expanded += 1;
         match phase {
-            Phase::Expanding => engine.expand(&state),
+            Phase::Expanding => {
+                engine.expand(&state);
+                engine.record(&state);
+            }
             Phase::CheckingQueue => engine.check_state(&state),
         }
         if !has_failed && !engine.failures.0.is_empty() {

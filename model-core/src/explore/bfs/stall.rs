@@ -28,6 +28,7 @@ pub(super) fn steps_in<M: Model>(plan: &Plan<'_, M>) -> Steps {
             may_be_unused: &[],
             symmetry,
             role: Role::Copy,
+            recorder: None,
         };
         steps_to(&plan, state)
     }))

@@ -1,6 +1,6 @@
 //! A part's actions and rules, as the outer model describes them.
 
-use super::names::{COUNTS, LISTS, PAIRS, TEXTS};
+use super::names::{CONSTANTS, COUNTS, LISTS, PAIRS, TEXTS};
 use crate::model::Model;
 use crate::model::code::{ALL_OF_IT, Code};
 use crate::model::info::{ActionInfo, Label, ModelInfo, Reads, RuleInfo};
@@ -103,7 +103,14 @@ fn reads(part: &Declaration, inner: Reads) -> Reads {
 
 /// The part's own method counts as a helper, since its domain and place decide what is checked.
 fn code(part: &Code, name: &str, inner: Option<&Code>) -> Code {
-    let by_hand = Code { name: "", digest: "", helpers: &[], unguarded: &[ALL_OF_IT] };
+    let by_hand = Code {
+        name: "",
+        digest: "",
+        form: "",
+        helpers: &[],
+        unguarded: &[ALL_OF_IT],
+        constants: &[],
+    };
     let inner = inner.unwrap_or(&by_hand);
     let helpers = inner.helpers.iter().map(|&(name, it)| (qualified(part.name, name), it));
     let helpers = helpers.chain([(part.name, part.digest)]).chain(part.helpers.iter().copied());
@@ -113,6 +120,8 @@ fn code(part: &Code, name: &str, inner: Option<&Code>) -> Code {
     Code {
         name: qualified(part.name, name),
         digest: inner.digest,
+        form: TEXTS.keep([part.form, inner.form].concat()),
+        constants: CONSTANTS.keep([part.constants, inner.constants].concat()),
         helpers: PAIRS.keep(Vec::from_iter(helpers)),
         unguarded: LISTS.keep(unguarded),
     }

@@ -2,6 +2,7 @@
 //!
 //! Each is kept once, so describing a model again takes no more memory.
 
+use crate::model::code::NamedConstant;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
@@ -10,6 +11,7 @@ pub(super) struct Pool<T: ?Sized + 'static>(Mutex<BTreeSet<&'static T>>);
 pub(super) static TEXTS: Pool<str> = Pool::new();
 pub(super) static LISTS: Pool<[&str]> = Pool::new();
 pub(super) static PAIRS: Pool<[(&str, &str)]> = Pool::new();
+pub(super) static CONSTANTS: Pool<[NamedConstant]> = Pool::new();
 pub(super) static COUNTS: Pool<[usize]> = Pool::new();
 
 impl<T: ?Sized + Ord> Pool<T> {

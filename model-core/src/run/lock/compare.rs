@@ -4,14 +4,17 @@
 //! action is not: it can hide a deadlock. Nor are more states: they may not include the old ones.
 
 use super::contents::{Facts, Key, Lock, Part};
+use super::{renaming, rewording};
 use crate::report::words::number;
-use Direction::{NeedsReview, Stronger, Weaker};
+use Direction::{NeedsReview, Reworded, Stronger, Weaker};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Direction {
+    /// It checks the same, so the lock is still honoured.
+    Reworded,
     Stronger,
     NeedsReview,
     Weaker,
@@ -20,6 +23,7 @@ pub enum Direction {
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Reworded => "reworded",
             Stronger => "stronger",
             NeedsReview => "changed, needs review",
             Weaker => "weaker",
@@ -35,6 +39,16 @@ pub struct Change {
     pub owner: Option<String>,
 }
 
+impl Change {
+    pub fn new(direction: Direction, text: impl Into<String>) -> Self {
+        Self { direction, text: text.into(), owner: None }
+    }
+
+    pub fn is_rewording(&self) -> bool {
+        self.direction == Reworded
+    }
+}
+
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.direction, self.text)?;
@@ -42,8 +56,74 @@ impl fmt::Display for Change {
     }
 }
 
-/// Worst first. There are none only if the locks are equal.
+/// What version 2 guards besides what version 1 does.
+pub const UPGRADE: &str =
+    "a digest of behaviour, the values of constants, and what conformance leaves out";
+
+/// How a check differs from its stored lock, by the rules of that lock's version. Worst first.
+pub fn changes_of_check(stored: &Lock, found: &Lock) -> Vec<Change> {
+    match stored.is_of_version_1() {
+        true => changes(stored, &found.as_version_1()),
+        false => changes(stored, found),
+    }
+}
+
+/// Worst first. There are none only if the locks say the same.
 pub fn changes(old: &Lock, new: &Lock) -> Vec<Change> {
+    let mut changes = if old.version == new.version {
+        let (mut old, mut new) = (old.clone(), new.clone());
+        let mut changes = renaming::settle(&mut old, &mut new);
+        changes.extend(renaming::settle_types(&mut old, &new));
+        changes.extend(rewording::settle(&mut old, &new));
+        settle_consequences(&mut old, &new);
+        [changes, differences(&old, &new)].concat()
+    } else {
+        let mut changes = differences(&old.as_version_1(), &new.as_version_1());
+        changes.push(match old.is_of_version_1() {
+            true => {
+                let direction = if changes.is_empty() { Stronger } else { NeedsReview };
+                Change::new(
+                    direction,
+                    format!("the lock is now of version 2, which adds {UPGRADE}"),
+                )
+            }
+            false => {
+                Change::new(Weaker, format!("the lock is back at version 1, which lacks {UPGRADE}"))
+            }
+        });
+        changes
+    };
+    changes.sort_by_key(|change| std::cmp::Reverse(change.direction));
+    changes
+}
+
+/// Gives `old` the digests of `new` where a fact that says more explains why they differ.
+fn settle_consequences(old: &mut Lock, new: &Lock) {
+    use Key::{Behaviour, Digested, Field, Results, Steps, Transitions};
+    let differs = |keys: &[Key]| !old.facts().agree(new.facts(), keys);
+    let has_other_states = differs(&[Key::States, Key::StartsDigest, Digested]);
+    let has_other_values = has_other_states || differs(&[Field]);
+    let actions =
+        |lock: &Lock| lock.entries.keys().filter(|(part, _)| *part == Part::Action).count();
+    let mut is_explained = has_other_values || actions(old) != actions(new);
+    for (entry, before) in old.entries.iter_mut().filter(|((part, _), _)| *part == Part::Action) {
+        let Some(after) = new.entries.get(entry) else { continue };
+        is_explained |= !before.agree(after, &[Transitions, Results, Steps]);
+        if has_other_states || !before.agree(after, &[Transitions]) {
+            before.copy(after, &[Results, Steps]);
+        } else if has_other_values || !before.agree(after, &[Results]) {
+            before.copy(after, &[Steps]);
+        }
+    }
+    if has_other_states {
+        old.facts_mut().copy(new.facts(), &[Field]);
+    }
+    if is_explained {
+        old.facts_mut().copy(new.facts(), &[Behaviour]);
+    }
+}
+
+fn differences(old: &Lock, new: &Lock) -> Vec<Change> {
     let mut log = Log::default();
     let none = Facts::default();
     let [(old_name, old_check), (new_name, new_check)] =
@@ -66,7 +146,7 @@ pub fn changes(old: &Lock, new: &Lock) -> Vec<Change> {
 
     let entries: BTreeSet<_> = old.entries.keys().chain(new.entries.keys()).collect();
     for entry @ (part, name) in entries.into_iter().filter(|(part, _)| *part != Part::Check) {
-        let subject = format!("the {} `{name}`", noun(*part));
+        let subject = subject(*part, name);
         let (before, after) = (old.entries.get(entry), new.entries.get(entry));
         log.owner = before.and_then(|facts| facts.one(Key::Owner)).map(str::to_owned);
         match (before, after) {
@@ -74,17 +154,18 @@ pub fn changes(old: &Lock, new: &Lock) -> Vec<Change> {
             _ => log.entry(*part, &subject, before.or(after).unwrap_or(&none), after.is_some()),
         }
     }
-    log.changes.sort_by_key(|change| std::cmp::Reverse(change.direction));
     log.changes
 }
 
-fn noun(part: Part) -> &'static str {
-    match part {
+pub(super) fn subject(part: Part, name: &str) -> String {
+    let noun = match part {
+        Part::Check | Part::Driver => return format!("the {}", part.word()),
         Part::Fairness => "fairness group",
         Part::Theorem => "theorem",
         rule if rule.is_rule() => "rule",
         other => other.word(),
-    }
+    };
+    format!("the {noun} `{name}`")
 }
 
 #[derive(Default)]
@@ -117,6 +198,15 @@ impl Log {
     }
 
     fn facts(&mut self, part: Part, subject: &str, old: &Facts, new: &Facts, ignored: &[Key]) {
+        if part == Part::Driver && old.one(Key::Code).is_some() != new.one(Key::Code).is_some() {
+            let (direction, now) = if old.one(Key::Code).is_some() {
+                (Weaker, "no longer")
+            } else {
+                (Stronger, "now")
+            };
+            return self
+                .add(direction, format!("the driver is {now} guarded by `#[model(driver)]`"));
+        }
         for &key in Key::ALL.iter().filter(|key| !ignored.contains(key)) {
             if old.all(key) != new.all(key) {
                 self.fact(part, subject, key, old, new);
@@ -141,6 +231,25 @@ impl Log {
             Key::Symmetry => (NeedsReview, "symmetry is no longer assumed".to_owned()),
             Key::Overlap if after.is_some() => (Stronger, "calls now overlap".to_owned()),
             Key::Overlap => (Weaker, "calls no longer overlap".to_owned()),
+            Key::OverflowChecks if after.is_some() => {
+                (Weaker, "overflow checks are now off, so an overflow wraps unseen".to_owned())
+            }
+            Key::OverflowChecks => (Stronger, "overflow checks are now on".to_owned()),
+            Key::Result if after.is_some() => (
+                Weaker,
+                format!(
+                    "the result of {subject} is now opaque, so its own `==` decides what is equal"
+                ),
+            ),
+            Key::Result => (NeedsReview, format!("the result of {subject} is no longer opaque")),
+            Key::Digested => {
+                let direction = if after.is_none() { Weaker } else { NeedsReview };
+                (direction, format!("what the digest of behaviour covers changed: {both}"))
+            }
+            Key::Behaviour => (NeedsReview, "the model's behaviour changed".to_owned()),
+            Key::Results => (NeedsReview, format!("{subject} now returns other results")),
+            Key::Steps => (NeedsReview, format!("{subject} now leads to other states")),
+            Key::Form if !old.agree(new, &[Key::Code, Key::Helper]) => return,
             Key::Unused => permission(subject, after, "go unused"),
             Key::Uninterrupted => permission(subject, after, "go uninterrupted"),
             Key::Breach => permission(subject, after, "be broken"),
@@ -159,7 +268,7 @@ impl Log {
                     format!("the {word} of {subject} changed: \"{before}\" → \"{after}\""),
                 )
             }
-            Key::Code => (NeedsReview, format!("the code of {subject} changed")),
+            Key::Code | Key::Form => (NeedsReview, format!("the code of {subject} changed")),
             Key::StartsDigest => (NeedsReview, "the initial states changed".to_owned()),
             Key::Starts | Key::States | Key::Transitions | Key::Inputs => {
                 let of = if part == Part::Check { String::new() } else { format!(" of {subject}") };
@@ -169,14 +278,21 @@ impl Log {
             Key::PremiseMet => {
                 amount(&format!("inputs meet the premise of {subject}"), before, after)
             }
-            Key::Effort | Key::Setting | Key::Constant | Key::Helper => {
-                return self.pairs(subject, key, old.all(key), new.all(key));
+            Key::Effort
+            | Key::Setting
+            | Key::Constant
+            | Key::Helper
+            | Key::Type
+            | Key::Value
+            | Key::Field => {
+                return self.pairs(subject, key, old, new);
             }
             Key::Start
             | Key::Marked
             | Key::Unguarded
             | Key::Compares
             | Key::Partly
+            | Key::NotCompared
             | Key::MustCatch
             | Key::BrokenBy => {
                 return self.items(subject, key, old, new);
@@ -185,8 +301,9 @@ impl Log {
         self.add(direction, text);
     }
 
-    fn pairs(&mut self, subject: &str, key: Key, old: &[String], new: &[String]) {
-        let (old, new) = (by_name(old), by_name(new));
+    fn pairs(&mut self, subject: &str, key: Key, old: &Facts, new: &Facts) {
+        let names_others = !old.agree(new, &[Key::Unguarded]);
+        let (old, new) = (old.pairs(key), new.pairs(key));
         for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             if old.get(name) == new.get(name) {
                 continue;
@@ -195,6 +312,17 @@ impl Log {
             let [before, after] = [&before, &after].map(|it| it.as_deref().map(str::trim));
             let (direction, text) = match (key, before, after) {
                 (Key::Effort, ..) => amount(name, before, after),
+                (Key::Value, None, _) | (Key::Value, _, None) if names_others => continue,
+                (Key::Value, ..) => {
+                    let both = arrow(before, after);
+                    (
+                        NeedsReview,
+                        format!("the constant `{name}`, which {subject} names, changed: {both}"),
+                    )
+                }
+                (Key::Field, ..) => {
+                    (NeedsReview, format!("the field `{name}` now takes other values"))
+                }
                 (Key::Helper, None, _) => (NeedsReview, format!("{subject} now uses `{name}`")),
                 (Key::Helper, _, None) => {
                     (NeedsReview, format!("{subject} no longer uses the helper `{name}`"))
@@ -226,6 +354,10 @@ impl Log {
                     let direction = if was_whole { Weaker } else { NeedsReview };
                     (direction, format!("the field `{item}` is {now} compared only in part"))
                 }
+                Key::NotCompared if gain > 0 => (Weaker, format!("`{item}` is no longer compared")),
+                // Its whole field may have gone.
+                Key::NotCompared if !old.agree(new, &[Key::Compares]) => continue,
+                Key::NotCompared => (Stronger, format!("`{item}` is now compared")),
                 Key::MustCatch => {
                     (as_it_goes, format!("{subject} is {now} required to catch the bug `{item}`"))
                 }
@@ -253,15 +385,6 @@ fn permission(subject: &str, after: Option<&str>, to: &str) -> (Direction, Strin
         Some(_) => (Weaker, format!("{subject} may now {to}")),
         None => (Stronger, format!("{subject} may no longer {to}")),
     }
-}
-
-fn by_name(pairs: &[String]) -> BTreeMap<&str, Vec<&str>> {
-    let mut values = BTreeMap::<_, Vec<_>>::new();
-    for pair in pairs {
-        let (name, value) = pair.split_once(" =").unwrap_or((pair, ""));
-        values.entry(name).or_default().push(value);
-    }
-    values
 }
 
 fn arrow(before: Option<&str>, after: Option<&str>) -> String {

@@ -3,9 +3,13 @@
 use crate::report::words::escaped;
 use std::collections::BTreeMap;
 
+/// The version that is written.
+pub(super) const VERSION: u64 = 2;
+
 /// What a check checked, and what it assumed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lock {
+    pub(super) version: u64,
     /// Sorted, so that moving code changes nothing. The first is the one `check`.
     pub(super) entries: BTreeMap<(Part, String), Facts>,
 }
@@ -73,9 +77,11 @@ spelt! {
         Search = "search" => OneOf(&["exhaustive", "sampled"]),
         Symmetry = "symmetry" => OneOf(&["assumed"]),
         Overlap = "overlap" => OneOf(&["pairs"]),
+        OverflowChecks = "overflow checks" => OneOf(&["off"]),
         Effort = "effort" => Pairs,
         Setting = "setting" => Pairs,
         Constant = "constant" => Pairs,
+        Type = "type" => Pairs,
         Starts = "initial states" => Number,
         Start = "start" => Texts,
         StartsDigest = "starts digest" => Digest,
@@ -85,17 +91,26 @@ spelt! {
         By = "by" => Text,
         Fair = "fair" => OneOf(&["weak", "strong"]),
         Marked = "marked" => Texts,
+        Result = "result" => OneOf(&["opaque"]),
         Unused = "unused" => OneOf(&["allowed"]),
         Uninterrupted = "uninterrupted" => OneOf(&["allowed"]),
         Breach = "breach" => OneOf(&["allowed"]),
         Code = "code" => Digest,
+        Form = "form" => Digest,
         Helper = "helper" => Pairs,
         Unguarded = "unguarded" => Texts,
+        Value = "value" => Pairs,
         States = "states" => Number,
         Transitions = "transitions" => Number,
+        Digested = "digested" => Text,
+        Behaviour = "behaviour" => Digest,
+        Field = "field" => Pairs,
+        Results = "results" => Digest,
+        Steps = "steps" => Digest,
         Covered = "covered" => Number,
         Compares = "compares" => Texts,
         Partly = "partly compared" => Texts,
+        NotCompared = "not compared" => Texts,
         Inputs = "inputs" => Number,
         PremiseMet = "premise met" => Number,
         MustCatch = "must catch" => Texts,
@@ -110,8 +125,7 @@ impl Part {
     }
 }
 
-/// The kinds of check. Those of version 1 come first.
-pub(super) const KINDS: &[&str] =
+const KINDS: &[&str] =
     &["model", "mutation", "induction", "conformance", "theorem", "linearizability", "history"];
 
 /// What a key's values look like.
@@ -128,14 +142,24 @@ pub(crate) enum Shape {
 }
 
 impl Key {
+    /// Those that make up the digest of behaviour.
+    pub(super) const OF_BEHAVIOUR: [Self; 5] =
+        [Self::Digested, Self::Behaviour, Self::Field, Self::Results, Self::Steps];
+
+    /// Whether a lock of version 1 is honoured whatever this says.
+    pub(super) fn is_new(self) -> bool {
+        use Key::{Form, NotCompared, OverflowChecks, Result, Type, Value};
+        matches!(self, OverflowChecks | Type | Result | Form | Value | NotCompared)
+            || Self::OF_BEHAVIOUR.contains(&self)
+    }
+
     /// Whether only a run that got to its end knows it.
     fn is_measured(self) -> bool {
         let is_count = self.shape() == Shape::Number && self != Self::Starts;
         is_count
-            || matches!(
-                self,
-                Self::Search | Self::Constant | Self::Compares | Self::Partly | Self::BrokenBy
-            )
+            || Self::OF_BEHAVIOUR.contains(&self)
+            || matches!(self, Self::Search | Self::Constant | Self::BrokenBy)
+            || matches!(self, Self::Compares | Self::Partly | Self::NotCompared)
     }
 }
 
@@ -164,12 +188,32 @@ impl Facts {
         let uncalled = known.all(Key::Helper).iter().filter(|it| !called.contains(&name_of(it)));
         if uncalled.clone().next().is_some() {
             self.add_all(Key::Helper, uncalled);
+            self.copy(known, &[Key::Form, Key::Value]);
             let own = self.all(Key::Unguarded).to_vec();
             self.add_all(
                 Key::Unguarded,
                 known.all(Key::Unguarded).iter().filter(|it| !own.contains(it)),
             );
         }
+    }
+
+    pub(super) fn copy(&mut self, from: &Self, keys: &[Key]) {
+        self.0.retain(|key, _| !keys.contains(key));
+        self.0.extend(from.0.clone().into_iter().filter(|(key, _)| keys.contains(key)));
+    }
+
+    pub(super) fn agree(&self, other: &Self, keys: &[Key]) -> bool {
+        keys.iter().all(|&key| self.all(key) == other.all(key))
+    }
+
+    /// The values of a key of `name = value` lines, by name.
+    pub(super) fn pairs(&self, key: Key) -> BTreeMap<&str, Vec<&str>> {
+        let mut values = BTreeMap::<_, Vec<_>>::new();
+        for pair in self.all(key) {
+            let (name, value) = pair.split_once(" =").unwrap_or((pair, ""));
+            values.entry(name).or_default().push(value);
+        }
+        values
     }
 
     pub fn all(&self, key: Key) -> &[String] {
@@ -191,7 +235,7 @@ pub(super) fn one_line(text: &str) -> String {
 impl Lock {
     /// A lock of an exhaustive check, with no other facts yet.
     pub(crate) fn new(kind: &str, name: &str) -> Self {
-        let mut lock = Self::default();
+        let mut lock = Self { version: VERSION, entries: BTreeMap::new() };
         lock.entry(Part::Check, name).add(Key::Kind, kind);
         lock.with(Key::Search, "exhaustive")
     }
@@ -206,7 +250,7 @@ impl Lock {
         key: Key,
         values: impl IntoIterator<Item = impl ToString>,
     ) -> Self {
-        self.entries.values_mut().next().expect("every lock has a check").add_all(key, values);
+        self.facts_mut().add_all(key, values);
         self
     }
 
@@ -248,6 +292,28 @@ impl Lock {
     pub(super) fn check(&self) -> Option<(&str, &Facts)> {
         let ((part, name), facts) = self.entries.first_key_value()?;
         (*part == Part::Check).then_some((name, facts))
+    }
+
+    /// The facts about the check as a whole.
+    pub(super) fn facts(&self) -> &Facts {
+        self.entries.values().next().expect("every lock has a check")
+    }
+
+    pub(super) fn facts_mut(&mut self) -> &mut Facts {
+        self.entries.values_mut().next().expect("every lock has a check")
+    }
+
+    /// Whether accepting would make it guard more.
+    pub fn is_of_version_1(&self) -> bool {
+        self.version == 1
+    }
+
+    /// Without what version 1 does not guard.
+    pub(super) fn as_version_1(&self) -> Self {
+        let new: Vec<_> = Key::ALL.iter().copied().filter(|key| key.is_new()).collect();
+        let mut lock = Self { version: 1, ..self.clone() }.without(&new);
+        lock.entries.retain(|(part, _), it| *part != Part::Driver || it.one(Key::Code).is_some());
+        lock
     }
 
     /// Such as `model` or `theorem`.

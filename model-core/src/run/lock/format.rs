@@ -1,12 +1,10 @@
 //! A lock's text. Any new word in it needs a new version, since a reader refuses what it does not know.
 
-use super::contents::{Facts, KINDS, Key, Lock, Part, Shape, one_line};
+use super::contents::{Facts, Key, Lock, Part, Shape, VERSION, one_line};
 use crate::report::words::{list, shortened};
 use std::fmt;
 
 const MAGIC: &str = "model-lock";
-/// Version 2 adds the words for linearizability, drivers, `always_reachable`, and what the code decides.
-const VERSION: u64 = 2;
 const END: &str = "end";
 
 impl fmt::Display for Lock {
@@ -15,7 +13,7 @@ impl fmt::Display for Lock {
             f,
             "# What this check checks. `cargo model accept` writes it; its owner reviews it."
         )?;
-        writeln!(f, "{MAGIC} {}", self.version())?;
+        writeln!(f, "{MAGIC} {}", self.version)?;
         for ((part, name), facts) in &self.entries {
             writeln!(f, "\n{} {name}", part.word())?;
             for (key, values) in &facts.0 {
@@ -72,19 +70,6 @@ fn quoted(text: &str) -> String {
 }
 
 impl Lock {
-    /// The oldest that has its words, so that an upgrade changes no lock.
-    fn version(&self) -> u64 {
-        let is_new = |((part, _), facts): (&(Part, String), &Facts)| {
-            matches!(part, Part::Driver | Part::AlwaysReachable)
-                || facts.one(Key::Marked).or(facts.one(Key::Overlap)).is_some()
-        };
-        if KINDS[..5].contains(&self.kind()) && !self.entries.iter().any(is_new) {
-            1
-        } else {
-            VERSION
-        }
-    }
-
     /// Line ends, a BOM, indentation, blank lines, `#` comments and order make no difference.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -97,9 +82,9 @@ impl Lock {
         }
         let mut lines = numbered().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let (mut last, first_line) = lines.next().ok_or_else(|| damaged(1, "it is empty"))?;
-        check_version(last, first_line)?;
+        let version = read_version(last, first_line)?;
 
-        let (mut lock, mut current) = (Self::default(), None);
+        let (mut lock, mut current) = (Self { version, entries: Default::default() }, None);
         while let Some((number, line)) = lines.next() {
             last = number;
             if line == END {
@@ -121,6 +106,9 @@ impl Lock {
         if let Some((word, value)) = line.split_once(':')
             && let Some(key) = Key::spelt(word.trim_end())
         {
+            if self.version == 1 && key.is_new() {
+                return Err(format!("`{}` is no word of version 1", key.word()));
+            }
             let facts = current.as_ref().and_then(|entry| self.entries.get_mut(entry));
             let facts = facts.ok_or_else(|| format!("`{}` belongs to no entry", key.word()))?;
             return read_fact(facts, key, value.trim());
@@ -145,12 +133,12 @@ impl Lock {
     }
 }
 
-fn check_version(number: usize, line: &str) -> Result<(), FormatError> {
+fn read_version(number: usize, line: &str) -> Result<u64, FormatError> {
     let version = line.strip_prefix(MAGIC).map(str::trim_start);
     match version.and_then(|version| version.parse::<u64>().ok()) {
-        Some(1..=VERSION) => Ok(()),
+        Some(version @ 1..=VERSION) => Ok(version),
         Some(version) if version > VERSION => Err(FormatError::Newer { version }),
-        _ => Err(damaged(number, format!("expected `{MAGIC} 1`, found {}", quoted(line)))),
+        _ => Err(damaged(number, format!("expected `{MAGIC} {VERSION}`, found {}", quoted(line)))),
     }
 }
 

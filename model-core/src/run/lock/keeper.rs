@@ -1,7 +1,7 @@
 //! Holds a check to its lock file, or rewrites the file when that is asked for and allowed.
 
-use super::compare::{Change, changes};
-use super::contents::Lock;
+use super::compare::{Change, changes, changes_of_check};
+use super::contents::{Key, Lock};
 use super::store::{EXTENSION, FOLDER, fault_of_name, read_lock, write_lock};
 use crate::model::Verdict;
 use crate::model::source::file_and_line;
@@ -27,6 +27,21 @@ impl LockName {
     #[track_caller]
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), site: Location::caller() }
+    }
+
+    /// Not if a lock of version 1 is only to be honoured: its check then runs no more than it did.
+    pub fn needs_behaviour(&self) -> bool {
+        let Keeper { crate_root, mode } = Keeper::from_env();
+        let is_old = || {
+            let stored = read_lock(&crate_root.join(self.file()));
+            stored.is_ok_and(|stored| stored.is_some_and(|it| it.is_of_version_1()))
+        };
+        fault_of_name(&self.name).is_none()
+            && (matches!(mode, Mode::Accept | Mode::Propose) || !is_old())
+    }
+
+    fn file(&self) -> String {
+        format!("{FOLDER}/{}.{EXTENSION}", self.name)
     }
 }
 
@@ -89,7 +104,7 @@ impl Keeper {
     ) -> Result<Option<String>, Trouble> {
         // By path in lower case, since names that differ in case are one file on some systems.
         static CLAIMS: Mutex<BTreeMap<String, Claim>> = Mutex::new(BTreeMap::new());
-        let LockName { name, site } = name;
+        let (file, LockName { name, site }) = (name.file(), name);
         let line = file_and_line(site.file(), site.line());
         if let Some(fault) = fault_of_name(name) {
             return Err(error(
@@ -98,7 +113,6 @@ impl Keeper {
                 format!("Use letters, digits, `-` and `_`. The file is {FOLDER}/NAME.{EXTENSION}."),
             ));
         }
-        let file = format!("{FOLDER}/{name}.{EXTENSION}");
         let path = self.crate_root.join(&file);
         let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
         let stored = read_lock(&path).map_err(|cause| {
@@ -122,14 +136,23 @@ impl Keeper {
         if let Some(stored) = stored.as_ref().filter(|_| !is_finished) {
             lock.take_measurements_from(stored);
         }
-        let changes = stored.map(|stored| changes(&stored, lock));
+        let passes = verdict.passes() && is_finished;
+        let changes = stored.map(|mut stored| {
+            if passes && self.mode == Mode::Accept {
+                return changes(&stored, lock);
+            }
+            // So that one lock fits the tests of every profile. `cargo model` compares this.
+            stored.facts_mut().copy(lock.facts(), &[Key::OverflowChecks]);
+            let mut changes = changes_of_check(&stored, lock);
+            changes.retain(|change| !change.is_rewording());
+            changes
+        });
         let headline = match changes.as_deref() {
             None => format!("The lock `{name}` is missing"),
             Some([]) => return Ok(None),
             Some([worst, ..]) => format!("The lock `{name}` disagrees: {}", worst.direction),
         };
         let mut details = listed(changes.as_deref().unwrap_or_default());
-        let passes = verdict.passes() && is_finished;
         let advice = match self.mode {
             Mode::Propose if passes => return Ok(None),
             Mode::Accept if passes => {

@@ -5,6 +5,8 @@ pub(crate) mod contents;
 pub(crate) mod format;
 pub(crate) mod keeper;
 mod of_model;
+mod renaming;
+mod rewording;
 pub(crate) mod store;
 #[cfg(test)]
 pub(crate) mod tests;

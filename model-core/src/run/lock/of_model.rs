@@ -1,21 +1,24 @@
 //! What a lock records of a model, its initial states and its search.
 
 use super::contents::{Facts, Key, Lock, Part};
+use crate::explore::behaviour::{Behaviour, Extent};
 use crate::explore::outcome::Summary;
 use crate::model::Model;
-use crate::model::code::ALL_OF_IT;
+use crate::model::code::{ALL_OF_IT, Code, NamedConstant};
 use crate::model::description::{Check, Description};
 use crate::model::helpers::Block;
 use crate::model::info::{ActionInfo, Label, ModelInfo, RuleKind};
-use crate::report::words::shortened;
+use crate::model::real_code::value_without_code;
+use crate::report::words::{count, list, shortened};
 use crate::run::files::digest;
-use crate::state::Codec;
+use crate::state::shape::{Shape, Survey};
 use crate::state::value::Value;
 use std::collections::BTreeSet;
 
 /// Beyond these, only the digest of the initial states tells values apart.
 const MAX_LISTED: usize = 8;
 const WIDEST_VALUE: usize = 400;
+pub(super) const WHOLE_GRAPH: &str = "the whole graph";
 
 impl Lock {
     /// `may_be_unused` has the positions of the actions that need never be enabled.
@@ -32,7 +35,9 @@ impl Lock {
             }
         }
         let lock = lock.with_helpers(&description.made.blocks());
-        lock.with_starts(&mut starts.iter().map(Codec::to_value))
+        let types = Survey::of::<M>().names.into_iter();
+        lock.with_all(Key::Type, types.map(|(ty, members)| format!("{ty} = {}", list(members))))
+            .with_starts(&mut starts.iter().map(value_without_code))
     }
 
     /// Which action or rule calls a block is not known, so they are facts about the whole check.
@@ -41,10 +46,13 @@ impl Lock {
             let digests = digests.iter().map(|(name, digest)| format!("{ty}::{name} = {digest}"));
             self = self.with_all(Key::Helper, digests);
         }
-        self.with_all(
-            Key::Unguarded,
-            BTreeSet::from_iter(blocks.iter().flat_map(|it| it.unguarded)),
-        )
+        let forms = BTreeSet::from_iter(blocks.iter().map(|it| it.form));
+        self.facts_mut().add_values(blocks.iter().flat_map(|it| it.constants));
+        self.with_all(Key::Form, (!forms.is_empty()).then(|| digest(&String::from_iter(forms))))
+            .with_all(
+                Key::Unguarded,
+                BTreeSet::from_iter(blocks.iter().flat_map(|it| it.unguarded)),
+            )
     }
 
     fn of_info(info: &ModelInfo, may_be_unused: &[usize]) -> Self {
@@ -53,6 +61,8 @@ impl Lock {
             let facts = lock.entry(Part::Action, action.label.name);
             add_method(facts, info, &action.label);
             facts.add_all(Key::Marked, markers(action));
+            let is_opaque = action.result.is_some_and(|survey| Shape::by(survey).has_opaque);
+            facts.add_all(Key::Result, is_opaque.then_some("opaque"));
             facts.add_all(Key::Fair, action.fairness.map(|it| it.word()));
             facts.add_all(Key::Unused, may_be_unused.contains(&position).then_some("allowed"));
         }
@@ -95,6 +105,32 @@ impl Lock {
         self.with(Key::States, summary.states).with(Key::Transitions, summary.transitions())
     }
 
+    /// Its actions must be those of `info`.
+    pub(crate) fn with_behaviour(
+        mut self,
+        info: &ModelInfo,
+        behaviour: Option<&Behaviour>,
+    ) -> Self {
+        let Some(Behaviour { extent, states, fields, results, steps }) = behaviour else {
+            return self;
+        };
+        let (hex, mut parts) = (|sum: &u64| format!("{sum:016x}"), BTreeSet::new());
+        for ((action, results), steps) in info.actions.iter().zip(results).zip(steps) {
+            let facts = self.entry(Part::Action, action.label.name);
+            facts.add_all(Key::Results, action.result.map(|_| hex(results)));
+            facts.add(Key::Steps, hex(steps));
+            parts.insert(format!(" {} {results} {steps}", action.label.name));
+        }
+        let extent = match extent {
+            Extent::WholeGraph => WHOLE_GRAPH.to_owned(),
+            Extent::SampleOfSteps => "every state and result, and a sample of the steps".to_owned(),
+            Extent::Levels(levels) => format!("{} from the start", count(*levels, "step")),
+        };
+        self.with(Key::Digested, extent)
+            .with(Key::Behaviour, digest(&format!("{states}{}", String::from_iter(parts))))
+            .with_all(Key::Field, fields.iter().map(|(name, sum)| format!("{name} = {}", hex(sum))))
+    }
+
     /// Keeps only what single steps are judged by, so no liveness, terminal or fairness.
     pub(crate) fn step_by_step(self, kind: &str) -> Self {
         use Part::{Action, Bound, Invariant, Refines, Step};
@@ -125,9 +161,31 @@ fn add_method(facts: &mut Facts, info: &ModelInfo, label: &Label) {
     let Some(code) = info.code_of(label.name) else {
         return facts.add(Key::Unguarded, ALL_OF_IT);
     };
-    facts.add(Key::Code, code.digest);
-    facts.add_all(Key::Helper, code.helpers.iter().map(|(name, it)| format!("{name} = {it}")));
-    facts.add_all(Key::Unguarded, code.unguarded);
+    facts.add_code(code);
+}
+
+impl Facts {
+    pub fn add_code(&mut self, code: &Code) {
+        self.add(Key::Code, code.digest);
+        self.add(Key::Form, digest(code.form));
+        self.add_all(Key::Helper, code.helpers.iter().map(|(name, it)| format!("{name} = {it}")));
+        self.add_all(Key::Unguarded, code.unguarded);
+        self.add_values(code.constants);
+    }
+
+    fn add_values<'a>(&mut self, constants: impl IntoIterator<Item = &'a NamedConstant>) {
+        for (name, value) in constants.into_iter().filter_map(|(name, read)| Some((name, read()?)))
+        {
+            let (whole, mut line) = (text(value), format!("{name} = "));
+            line += &brief(&whole);
+            if brief(&whole) != whole {
+                line += &digest(&whole);
+            }
+            if !self.all(Key::Value).contains(&line) {
+                self.add(Key::Value, line);
+            }
+        }
+    }
 }
 
 /// Each lets the code, or a record of it, do more.
@@ -140,9 +198,12 @@ fn markers(action: &ActionInfo) -> impl Iterator<Item = String> {
 /// A refinement is only as strict as the actions of its abstract model.
 fn add_abstract_actions(facts: &mut Facts, info: &ModelInfo) {
     let (mut helpers, mut unguarded) = (BTreeSet::new(), BTreeSet::new());
-    for name in info.actions.iter().map(|action| action.label.name) {
+    let mut form = facts.one(Key::Form).unwrap_or_default().to_owned();
+    for name in BTreeSet::from_iter(info.actions.iter().map(|action| action.label.name)) {
+        form += &format!(" {name} {}", info.code_of(name).map_or("", |code| code.form));
         match info.code_of(name) {
             Some(code) => {
+                facts.add_values(code.constants);
                 // A hand-written part has no digest.
                 let own = Some((name, code.digest)).filter(|_| !code.digest.is_empty());
                 helpers.extend(code.helpers.iter().copied().chain(own));
@@ -152,6 +213,7 @@ fn add_abstract_actions(facts: &mut Facts, info: &ModelInfo) {
         }
     }
     unguarded.retain(|name| !facts.all(Key::Unguarded).contains(name));
+    facts.add(Key::Form, digest(&form));
     let model = info.name;
     let internal = info.internal_actions().into_iter().map(|kind| info.actions[kind].label.name);
     facts.add_all(Key::Marked, internal.map(|name| format!("{model}::{name} internal")));

@@ -1,9 +1,11 @@
 //! How an envelope and a network stand in the value tree, for all that shows them.
 
 use super::{Field, Record, Value};
+use crate::state::fingerprint::{key, keyed};
 
 /// No identifier, so that a user's own `Envelope` is not taken for ours.
 const ENVELOPE: &str = "net::Envelope";
+const ENVELOPE_FIELDS: [&str; 3] = ["from", "to", "message"];
 const NETWORK: &str = "Network";
 const NETWORK_FIELDS: [&str; 3] = ["delivery", "is_lossy", "in_flight"];
 
@@ -19,9 +21,29 @@ fn record(name: &'static str, names: [&'static str; 3], values: [Value; 3]) -> V
     Value::Struct(Record { name, fields: names.into_iter().zip(values).map(field).collect() })
 }
 
+const fn keys([a, b, c]: [&str; 3]) -> [u64; 3] {
+    [key(a), key(b), key(c)]
+}
+
+#[inline(always)]
+fn fingerprint(keys: [u64; 3], fields: [u64; 3]) -> u64 {
+    (0..3).fold(0, |sum, field| sum.wrapping_add(keyed(keys[field], fields[field])))
+}
+
+/// Given those of its fields, as for [`Value::envelope`].
+#[inline]
+pub(crate) fn envelope_fingerprint(fields: [u64; 3]) -> u64 {
+    fingerprint(const { keys(ENVELOPE_FIELDS) }, fields)
+}
+
+#[inline]
+pub(crate) fn network_fingerprint(fields: [u64; 3]) -> u64 {
+    fingerprint(const { keys(NETWORK_FIELDS) }, fields)
+}
+
 impl Value {
     pub(crate) fn envelope(from: Self, to: Self, message: Self) -> Self {
-        record(ENVELOPE, ["from", "to", "message"], [from, to, message])
+        record(ENVELOPE, ENVELOPE_FIELDS, [from, to, message])
     }
 
     /// `in_flight` is a list if the network is ordered, a set if it repeats, and else a bag.

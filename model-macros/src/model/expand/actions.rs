@@ -23,10 +23,12 @@ pub fn info(model: &Model, action: &Action) -> TokenStream {
     };
     let (picked, any) = (names(|it| it.is_picked), names(|it| it.is_any && it.domain.is_some()));
     let is_internal = action.options.is_internal;
+    let codec = action.method.returned().map(|ty| as_codec(ty, &model.krate));
+    let result = option(codec.map(|codec| quote!(#codec::survey)));
     quote! {
         #private::ActionInfo {
             label: #label, guards: &[#(#guards),*], fairness: #fairness,
-            is_internal: #is_internal, picked: &[#(#picked),*], any: &[#(#any),*],
+            is_internal: #is_internal, picked: &[#(#picked),*], any: &[#(#any),*], result: #result,
         }
     }
 }

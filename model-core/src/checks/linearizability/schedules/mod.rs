@@ -8,6 +8,7 @@ use super::lock_of;
 use super::order::Specification;
 use super::report::LinearizabilityReport;
 use super::wording::Scope;
+use crate::explore::behaviour::Digester;
 use crate::explore::budget::Limits;
 use crate::model::Model;
 use crate::model::description::Description;
@@ -64,7 +65,7 @@ pub struct Linearizability<M: Model> {
     afterwards: Vec<M::Action>,
     settings: Settings,
     limits: SetLimits,
-    lock: Option<LockName>,
+    lock: Option<(LockName, Option<Digester<M>>)>,
 }
 
 impl<M: Model> Linearizability<M> {
@@ -129,7 +130,7 @@ impl<M: Model> Linearizability<M> {
     /// `allow_uninterrupted`, and whether only one schedule is replayed.
     #[track_caller]
     pub fn locked(mut self, name: &str) -> Self {
-        self.lock = Some(LockName::new(name));
+        self.lock = Some((LockName::new(name), Digester::new()));
         self
     }
 
@@ -148,10 +149,14 @@ impl<M: Model> Linearizability<M> {
         M: Model<Action: Send + Sync, Output: Send> + Send + Sync,
     {
         let description = Description::of_model();
-        let locking = self.lock.as_ref().map(|name| Locking {
-            name,
-            is_finished: true,
-            contents: self.lock_of(&description),
+        let locking = self.lock.as_ref().map(|(name, digester)| {
+            let budget = console::budget(&description.info, self.limits.or(Limits::DEFAULT));
+            let digester = digester.filter(|_| name.needs_behaviour());
+            let behaviour =
+                digester.and_then(|it| (it.search)(std::slice::from_ref(&self.start), &budget));
+            let contents =
+                self.lock_of(&description).with_behaviour(&description.info, behaviour.as_ref());
+            Locking { name, is_finished: true, contents }
         });
         let Self { start, threads, afterwards, settings, limits, .. } = self;
         let mut scope = Scope {

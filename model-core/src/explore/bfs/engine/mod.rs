@@ -4,6 +4,7 @@ mod samples;
 
 use super::earliest::{Earliest, Place};
 use super::frontier::Frontier;
+use crate::explore::behaviour::Record;
 use crate::explore::budget::Stop;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Flaw, Subject};
@@ -13,7 +14,7 @@ use crate::explore::state_set::{blame, code_of};
 use crate::model::activity::{self, Activity};
 use crate::model::aliasing;
 use crate::model::cases::Numbering;
-use crate::model::info::ModelInfo;
+use crate::model::info::{ActionInfo, ModelInfo};
 use crate::model::steps::{Attempt, Step, find_attempt};
 use crate::model::{Model, StepSink, panics};
 use crate::state::Codec;
@@ -28,6 +29,8 @@ pub(super) struct Tally {
     /// From this count on, a step of the action needs more than storing.
     slow_from: u64,
     repeat_at: u64,
+    /// Whether the recorder wants what the action returns.
+    is_recorded: bool,
 }
 
 pub(super) struct Engine<'a, M: Model> {
@@ -53,6 +56,7 @@ pub(super) struct Engine<'a, M: Model> {
     pub cut_steps: u64,
     pub flaw: Option<Flaw>,
     pub activity: Arc<Activity>,
+    pub recorder: Option<Box<dyn Record<M>>>,
 }
 
 impl<'a, M: Model> Engine<'a, M> {
@@ -67,6 +71,10 @@ impl<'a, M: Model> Engine<'a, M> {
         let is_always_slow =
             judge.watches_steps() || plan.symmetry.is_some() || cursor.has_counted_pointer;
         let slow_from = if is_always_slow { 0 } else { repeat_at };
+        let tally = |action: &ActionInfo| {
+            let is_recorded = plan.recorder.is_some() && action.result.is_some();
+            Tally { taken: 0, slow_from, repeat_at, is_recorded }
+        };
         Self {
             info,
             frontier: Frontier::new(plan.budget.continued()),
@@ -78,13 +86,14 @@ impl<'a, M: Model> Engine<'a, M> {
             is_always_slow,
             symmetry: plan.symmetry,
             first_enabled: Vec::new(),
-            tallies: vec![Tally { taken: 0, slow_from, repeat_at }; info.actions.len()],
+            tallies: info.actions.iter().map(tally).collect(),
             steps: 0,
             recount_at: repeat_at,
             first_steps: Vec::new(),
             cut_steps: 0,
             flaw: None,
             activity: activity::current(),
+            recorder: plan.recorder.map(|new| new()),
         }
     }
 
@@ -162,6 +171,17 @@ impl<'a, M: Model> Engine<'a, M> {
         if let Some((tallies, unchanged)) = before {
             drop(unchanged);
             self.recount(&tallies);
+        }
+    }
+
+    /// For a state that was just expanded.
+    #[inline(always)]
+    pub fn record(&mut self, state: &M) {
+        if let Some(recorder) = &mut self.recorder
+            && !self.frontier.must_stop()
+            && recorder.state(state).is_break()
+        {
+            self.frontier.halt(Stop::Flaw);
         }
     }
 
@@ -332,6 +352,11 @@ impl<M: Model> StepSink<M> for Engine<'_, M> {
         self.steps += 1;
         let tally = &mut (*self.tallies)[action.variant_index()];
         tally.taken += 1;
+        if tally.is_recorded
+            && let Some(recorder) = &mut self.recorder
+        {
+            recorder.result(&action, &output);
+        }
         if tally.taken >= tally.slow_from {
             return self.stepped_slowly(state, written, action, output);
         }

@@ -21,7 +21,7 @@ fn each_change_has_its_words_and_a_direction_each_way() {
         ("unused: allowed", "", "the action `take` may no longer go unused", Stronger, Weaker),
         ("unused: allowed", "unused: allowed\nmarked: internal", "the action `take` is now marked `internal`", Weaker, NeedsReview),
         ("kind: mutation", "kind: mutation\noverlap: pairs", "calls now overlap", Stronger, Weaker),
-        ("\nend", "driver System\nend", "the driver `System` is new", Stronger, Weaker),
+        ("\nend", "driver impl\nend", "the driver is new", Stronger, Weaker),
         ("states: 12", "states: 9", "fewer states: 12 → 9", Weaker, NeedsReview),
         ("transitions: 19", "transitions: 1", "fewer transitions of the action `take`: 19 → 1", Weaker, NeedsReview),
         ("limit = 2", "limit = 3", "the constant `limit` changed: 2 → 3", NeedsReview, NeedsReview),

@@ -1,4 +1,4 @@
-use super::{Lock, SAMPLE};
+use super::{Lock, SAMPLE, sample_2};
 use crate::run::lock::compare::changes;
 use crate::run::lock::contents::{Key, Part};
 use proptest::prelude::*;
@@ -7,18 +7,22 @@ use proptest::test_runner::RngSeed;
 
 #[test]
 fn a_lock_is_written_as_it_is_read() {
-    assert_eq!(Lock::parse(SAMPLE).unwrap().to_string(), SAMPLE);
+    for sample in [SAMPLE, &sample_2()] {
+        assert_eq!(Lock::parse(sample).unwrap().to_string(), sample);
+    }
 }
 
 #[test]
 fn the_way_a_file_was_saved_changes_nothing() {
-    for text in [
-        format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")),
-        SAMPLE.replace('\n', " \n\n# a note\n"),
-        SAMPLE.replace("\n  ", "\n\t").trim_end().to_owned(),
-        SAMPLE.replace("  states: 12\n  transitions: 20", "transitions : 20\nstates:12"),
-    ] {
-        assert_eq!(Lock::parse(&text), Lock::parse(SAMPLE), "{text}");
+    for sample in [SAMPLE, &sample_2()] {
+        for text in [
+            format!("\u{feff}{}", sample.replace('\n', "\r\n")),
+            sample.replace('\n', " \n\n# a note\n"),
+            sample.replace("\n  ", "\n\t").trim_end().to_owned(),
+            sample.replace("  states: 12\n  transitions: 20", "transitions : 20\nstates:12"),
+        ] {
+            assert_eq!(Lock::parse(&text), Lock::parse(sample), "{text}");
+        }
     }
 }
 
@@ -26,7 +30,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
 fn each_fault_is_named_with_its_line() {
     for (old, new, error) in [
         (SAMPLE, "", "is damaged at line 1: it is empty"),
-        ("model-lock 1", "[x]", "is damaged at line 2: expected `model-lock 1`, found `[x]`"),
+        ("model-lock 1", "[x]", "is damaged at line 2: expected `model-lock 2`, found `[x]`"),
         (
             "model-lock 1",
             "model-lock 3\n{",
@@ -41,6 +45,7 @@ fn each_fault_is_named_with_its_line() {
             "is damaged at line 11: `states` must be a whole number, but is `-1`",
         ),
         ("states: 12", "colour: red", "is damaged at line 11: `colour: red` is no line of a lock"),
+        ("states: 12", "type: Shop =", "is damaged at line 11: `type` is no word of version 1"),
         ("states: 12", "transitions: 1", "is damaged at line 12: `transitions` is there twice"),
         ("bound small", "invariant safe", "is damaged at line 24: `invariant safe` is there twice"),
         ("check Shop", "", "is damaged at line 5: `kind` belongs to no entry"),
@@ -53,22 +58,27 @@ fn each_fault_is_named_with_its_line() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default()
+        cases: 2000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default()
     })]
 
     #[test]
     fn damage_is_an_error_or_a_change_that_is_told(
+        sample in select(vec![SAMPLE.to_owned(), sample_2()]),
         edits in prop::collection::vec((any::<Index>(), 0..30usize, "[ -~\n\ré\u{202e}]{0,3}"), 1..3),
     ) {
-        let mut text: Vec<char> = SAMPLE.chars().collect();
+        let mut text: Vec<char> = sample.chars().collect();
         for (place, length, insert) in edits {
             let start = place.index(text.len());
             text.splice(start..text.len().min(start + length), insert.chars());
         }
         if let Ok(damaged) = Lock::parse(&String::from_iter(text)) {
-            let sample = Lock::parse(SAMPLE).unwrap();
-            prop_assert_eq!(changes(&sample, &damaged).is_empty(), sample == damaged);
-            prop_assert_eq!(changes(&damaged, &sample).is_empty(), sample == damaged);
+            let sample = Lock::parse(&sample).unwrap();
+            // Only the words in a list of names count.
+            let is_same = sample.clone().without(&[Key::Type]) == damaged.clone().without(&[Key::Type]);
+            for told in [changes(&sample, &damaged), changes(&damaged, &sample)] {
+                prop_assert!(is_same || !told.is_empty());
+                prop_assert!(sample != damaged || told.is_empty());
+            }
             prop_assert_eq!(Lock::parse(&damaged.to_string()), Ok(damaged));
         }
     }

@@ -20,6 +20,7 @@ use syn::{
 const UNDIGESTED_OPTIONS: [&str; 6] = ["owner", "broken_by", "fair", "by", "locked", "crate"];
 
 /// A function, with the domains and premises from its marker.
+#[derive(Clone)]
 pub struct Function {
     /// Sorted. A key is a parameter followed by `in`, or an option followed by `=`.
     pub options: Vec<(String, Expr)>,

@@ -1,13 +1,16 @@
 //! What a lock records of each method's code: its digest, the helpers in the block that it calls,
-//! and the names from outside the block that no digest covers.
+//! the names from outside the block that no digest covers, and the constants among those.
 
 mod canonical;
+mod constants;
 mod names;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 use crate::model::markers::{take_markers, take_parameter_markers};
 use canonical::Function;
+use constants::Constants;
 use names::{Block, Names};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -15,56 +18,92 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::ext::IdentExt;
 use syn::{ImplItem, ItemFn, ItemImpl, Meta};
 
-#[derive(Debug, PartialEq)]
-struct Code {
+#[derive(Debug)]
+pub struct Code {
     digest: String,
+    form: String,
     /// Each one's name and digest, however indirectly it is called.
     helpers: Vec<(String, String)>,
     unguarded: BTreeSet<String>,
+    constants: Constants,
+}
+
+impl Code {
+    /// Of `own`, which uses these `helpers`.
+    fn new(own: &Member, helpers: &[(&String, &Member)]) -> Self {
+        let all = || helpers.iter().map(|(_, helper)| *helper).chain([own]);
+        let unguarded: BTreeSet<_> = all().flat_map(|it| it.names.outside.clone()).collect();
+        let mut constants: BTreeMap<_, _> = all().flat_map(|it| it.constants.0.clone()).collect();
+        constants.retain(|name, _| unguarded.contains(name));
+        Self {
+            digest: digest(&own.texts),
+            form: digest(all().flat_map(|it| &it.numbered_texts)),
+            helpers: helpers.iter().map(|&(name, it)| (name.clone(), digest(&it.texts))).collect(),
+            unguarded,
+            constants: Constants(constants),
+        }
+    }
+
+    /// Of all the members of a block, in whatever order they stand.
+    fn of_all(members: &BTreeMap<String, Member>) -> Self {
+        Self::new(&Member::default(), &Vec::from_iter(members))
+    }
+
+    /// The library's `Code`, as a constant expression.
+    pub fn tokens(&self, name: &str, private: &TokenStream) -> TokenStream {
+        let Self { digest, form, helpers, unguarded, constants } = self;
+        let helpers = helpers.iter().map(|(name, digest)| quote!((#name, #digest)));
+        let constants = constants.tokens(private);
+        quote! {
+            #private::Code {
+                name: #name, digest: #digest, form: #form, helpers: &[#(#helpers),*],
+                unguarded: &[#(#unguarded),*], constants: #constants,
+            }
+        }
+    }
 }
 
 /// A slice with a `Code` for each marked method of the block, as the user wrote it.
 pub fn table(item: &ItemImpl, private: &TokenStream) -> TokenStream {
-    let entries = marked_methods(item).into_iter().map(|(name, code)| {
-        let Code { digest, helpers, unguarded } = code;
-        let helpers = helpers.iter().map(|(name, digest)| quote!((#name, #digest)));
-        quote! {
-            #private::Code {
-                name: #name, digest: #digest, helpers: &[#(#helpers),*], unguarded: &[#(#unguarded),*],
-            }
-        }
-    });
-    quote!(&[#(#entries),*])
+    let entries = marked_methods(item).into_iter().map(|(name, code)| code.tokens(&name, private));
+    quote!(const { &[#(#entries),*] })
 }
 
-/// The digest of a function outside any block, such as a theorem, and what it names.
+/// For a function outside any block, such as a theorem.
 ///
 /// `options` is what stands in its attribute's brackets.
-pub fn of_function(options: TokenStream, item: &ItemFn) -> (String, BTreeSet<String>) {
-    let mut member = Member::default();
+pub fn of_function(options: TokenStream, item: &ItemFn) -> Code {
+    let mut member = Member { is_marked: true, ..Member::default() };
     let function = Function::new(options, item.attrs.clone(), &item.sig, &item.block);
-    member.add_function(&Block::default(), &function);
-    (member.digest(), member.names.outside)
+    member.add_function(&Block::default(), &function, &item.block);
+    Code::new(&member, &[])
 }
 
-/// The name of a block's type, and one digest of all its members, in whatever order they stand.
+/// The digest and the form of all of a block.
 pub fn of_block(item: &ItemImpl) -> (String, String) {
-    let texts = members(item).into_values().flat_map(|member| member.texts).collect();
-    let name = names::type_name(&item.self_ty).unwrap_or_default();
-    (name, Member { texts, ..Member::default() }.digest())
+    let members = members(item);
+    (digest(members.values().flat_map(|member| &member.texts)), Code::of_all(&members).form)
 }
 
-/// The name of a block's type, the name and digest of each member, and what they name outside it.
-pub fn of_helpers(item: &ItemImpl) -> (String, Vec<(String, String)>, Vec<String>) {
-    let (members, ty) = (members(item), &item.self_ty);
+/// The fields of the library's `Block` that a lock records.
+pub fn of_helpers(item: &ItemImpl, private: &TokenStream) -> TokenStream {
+    let Code { form, helpers, unguarded, mut constants, .. } = Code::of_all(&members(item));
+    let ty = &item.self_ty;
     let name = names::type_name(ty).unwrap_or_else(|| canonical::text(ty.to_token_stream()));
-    let outside = members.values().flat_map(|member| &member.names.outside);
-    let outside = BTreeSet::from_iter(outside.map(|it| match it.strip_prefix("Self::") {
-        Some(member) => format!("{name}::{member}"),
-        None => it.clone(),
-    }));
-    let digests = members.iter().map(|(name, member)| (name.clone(), member.digest()));
-    (name, digests.collect(), Vec::from_iter(outside))
+    let unguarded =
+        BTreeSet::from_iter(unguarded.into_iter().map(|it| match it.strip_prefix("Self::") {
+            Some(member) => format!("{name}::{member}"),
+            None => it,
+        }));
+    // They are read outside the block.
+    let is_parameter = |path: &str| item.generics.const_params().any(|it| it.ident == path);
+    constants.0.retain(|path, _| !path.starts_with("Self::") && !is_parameter(path));
+    let digests = helpers.iter().map(|(name, digest)| quote!((#name, #digest)));
+    let constants = constants.tokens(private);
+    quote! {
+        name: #name, digests: &[#(#digests),*], form: #form, unguarded: &[#(#unguarded),*],
+        constants: #constants,
+    }
 }
 
 /// A method or a constant of the block.
@@ -72,39 +111,40 @@ pub fn of_helpers(item: &ItemImpl) -> (String, Vec<(String, String)>, Vec<String
 struct Member {
     /// Several, if `#[cfg]` chooses between constants of one name.
     texts: BTreeSet<String>,
+    /// Those with their variables numbered.
+    numbered_texts: BTreeSet<String>,
     names: Names,
+    constants: Constants,
     is_marked: bool,
 }
 
 impl Member {
-    fn add_function(&mut self, block: &Block, function: &Function) {
+    /// `body` is as the user wrote it.
+    fn add_function(&mut self, block: &Block, function: &Function, body: &syn::Block) {
         self.names.add_function(block, function);
+        let options = function.options.iter().map(|(_, value)| value);
+        self.constants.add_function(function, (&function.signature, body), options);
         self.texts.insert(canonical::text(function.to_token_stream()));
+        self.numbered_texts.insert(variables::numbered_text(function, self.is_marked));
     }
+}
 
-    fn digest(&self) -> String {
-        let mut hash = hmac_sha256::Hash::new();
-        self.texts.iter().for_each(|text| hash.update(text));
-        hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
-    }
+fn digest<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
+    let mut hash = hmac_sha256::Hash::new();
+    texts.into_iter().for_each(|text| hash.update(text));
+    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn marked_methods(item: &ItemImpl) -> BTreeMap<String, Code> {
     let members = members(item);
-    let digests: BTreeMap<_, _> =
-        members.iter().map(|(name, member)| (name, member.digest())).collect();
     let code_of = |name: &String| {
         let (mut reached, mut pending) = (BTreeSet::from([name]), vec![name]);
         while let Some(caller) = pending.pop() {
             let called = members[caller].names.members.iter();
             pending.extend(called.filter(|&callee| reached.insert(callee)));
         }
-        let helpers = reached.iter().filter(|&&helper| helper != name);
-        Code {
-            digest: digests[name].clone(),
-            helpers: helpers.map(|&helper| (helper.clone(), digests[helper].clone())).collect(),
-            unguarded: reached.iter().flat_map(|&it| members[it].names.outside.clone()).collect(),
-        }
+        let helpers = members.iter().filter(|&(it, _)| it != name && reached.contains(it));
+        Code::new(&members[name], &Vec::from_iter(helpers))
     };
     let marked = members.iter().filter(|(_, member)| member.is_marked);
     marked.map(|(name, _)| (name.clone(), code_of(name))).collect()
@@ -129,12 +169,14 @@ fn members(item: &ItemImpl) -> BTreeMap<String, Member> {
                 take_parameter_markers(&mut signature);
                 let function = Function::new(options, attributes, &signature, &method.block);
                 member.is_marked = !markers.is_empty();
-                member.add_function(&block, &function);
+                member.add_function(&block, &function, &method.block);
             }
             ImplItem::Const(constant) => {
+                member.constants.add_constant(constant);
                 let constant = canonical::constant(constant);
                 member.names.add_constant(&block, &constant);
                 member.texts.insert(canonical::text(constant.to_token_stream()));
+                member.numbered_texts.clone_from(&member.texts);
             }
             _ => {}
         }

@@ -14,14 +14,49 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ImplItem, ImplItemConst, ItemImpl, Macro, Pat, Path, Token, Type};
 
 /// Paths that start with one of these lead to the standard library, or to this one.
-const LIBRARY_ROOTS: &str = "std core alloc model_core bool char str f32 f64 i8 i16 i32 i64 i128 \
+pub const LIBRARY_ROOTS: &str = "std core alloc model_core bool char str f32 f64 i8 i16 i32 i64 i128 \
     isize u8 u16 u32 u64 u128 usize Arc Bag Box BTreeMap BTreeSet Default Duration HashMap HashSet \
     Map Option Rc Result Set String Vec VecDeque drop";
 const LIBRARY_MACROS: &str = "assert assert_eq assert_ne bug dbg eprintln format matches panic \
     println require todo unimplemented unreachable vec";
 
-fn is_among(words: &str, name: &str) -> bool {
+pub fn is_among(words: &str, name: &str) -> bool {
     words.split(' ').any(|word| word == name)
+}
+
+fn macro_name(call: &Macro) -> String {
+    call.path.segments.last().map(|last| plain(&last.ident)).unwrap_or_default()
+}
+
+pub fn is_library_macro(call: &Macro) -> bool {
+    is_among(LIBRARY_MACROS, &macro_name(call))
+}
+
+/// The arguments of `matches!`.
+pub struct Matches {
+    pub value: Expr,
+    pub pattern: Pat,
+    pub guard: Option<Expr>,
+}
+
+impl Matches {
+    pub fn of(call: &Macro) -> Option<Self> {
+        let parse = |input: ParseStream<'_>| {
+            let value = input.parse()?;
+            input.parse::<Token![,]>()?;
+            let pattern = Pat::parse_multi_with_leading_vert(input)?;
+            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok(Self { value, pattern, guard })
+        };
+        call.parse_body_with(parse).ok().filter(|_| macro_name(call) == "matches")
+    }
+
+    pub fn visit(&self, visitor: &mut impl for<'a> Visit<'a>) {
+        visitor.visit_expr(&self.value);
+        visitor.visit_pat(&self.pattern);
+        self.guard.iter().for_each(|guard| visitor.visit_expr(guard));
+    }
 }
 
 pub fn member_name(item: &ImplItem) -> Option<&Ident> {
@@ -49,7 +84,7 @@ impl Block {
     }
 }
 
-fn plain(name: &Ident) -> String {
+pub fn plain(name: &Ident) -> String {
     name.unraw().to_string()
 }
 
@@ -149,19 +184,9 @@ impl Outside<'_> {
             }
         }
     }
-
-    fn visit_matches(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
-        self.visit_expr(&input.parse()?);
-        input.parse::<Token![,]>()?;
-        self.visit_pat(&Pat::parse_multi_with_leading_vert(input)?);
-        if input.parse::<Option<Token![if]>>()?.is_some() {
-            self.visit_expr(&input.parse()?);
-        }
-        input.parse::<Option<Token![,]>>().map(drop)
-    }
 }
 
-fn is_constant(name: &str) -> bool {
+pub fn is_constant(name: &str) -> bool {
     name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
@@ -220,13 +245,14 @@ impl Visit<'_> for Outside<'_> {
     }
 
     fn visit_macro(&mut self, call: &Macro) {
-        let name = call.path.segments.last().map(|last| plain(&last.ident)).unwrap_or_default();
-        if !is_among(LIBRARY_MACROS, &name) {
+        let name = macro_name(call);
+        if !is_library_macro(call) {
             self.found.insert(format!("{name}!"));
         }
-        let as_matches = |input: ParseStream<'_>| self.visit_matches(input);
-        if name == "cfg" || name == "matches" && call.parse_body_with(as_matches).is_ok() {
+        if name == "cfg" {
             return;
+        } else if let Some(matches) = Matches::of(call) {
+            return matches.visit(self);
         }
         match macro_arguments(call) {
             Some(arguments) => self.visit_expr(&arguments),
