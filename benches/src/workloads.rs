@@ -66,6 +66,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("histories", records::histories),
     ("long-history", records::long_history),
     ("abd", records::abd),
+    ("locks", locks),
     ("growth", growth),
     ("small", small),
     ("liveness", |rounds| {
@@ -164,6 +165,18 @@ fn two_threads(rounds: usize) -> Result<()> {
             child("Stateright, 2 threads", &format!("stateright/{model}/2"))?,
         ];
         compare(&format!("Wall time against two threads: {model}"), contenders, rounds)?;
+    }
+    Ok(())
+}
+
+fn locks(rounds: usize) -> Result<()> {
+    for model in ["arrays-8", "sets", "paxos", "store"] {
+        let mut locked = child("locked", &format!("ours/{model}"))?;
+        let home = user_crates::workspace().join("target/benchmark/locks");
+        let variables = [(ours::LOCK_VARIABLE, model), ("MODEL_LOCK", "accept")];
+        locked.command.envs(variables).env("CARGO_MANIFEST_DIR", home).env_remove("CI");
+        let contenders = vec![child("without a lock", &format!("ours/{model}"))?, locked];
+        compare(&format!("The cost of a lock: {model}"), contenders, rounds)?;
     }
     Ok(())
 }

@@ -15,7 +15,13 @@ pub mod two_phase_sets;
 use crate::measure::Counts;
 use model_core::prelude::*;
 
-pub fn counts<M: Model>(checker: Checker<M>) -> Counts {
+/// Names a lock for the check.
+pub const LOCK_VARIABLE: &str = "BENCHMARK_LOCK";
+
+pub fn counts<M: Model>(mut checker: Checker<M>) -> Counts {
+    if let Ok(name) = std::env::var(LOCK_VARIABLE) {
+        checker = checker.locked(&name);
+    }
     let report = checker.max_time(std::time::Duration::MAX).run();
     report.assert_holds();
     Counts { states: report.states(), transitions: report.transitions() }

@@ -129,7 +129,7 @@ fn harmless_edits_are_at_most_reworded() {
     let rewritten = [
         (
             "if !is_declined && order.jobs == 0 {",
-            "if is_declined { return status(true); } if Self::is_new(order) {",
+            "if is_declined || !Self::is_new(order) { return status(is_declined); } {",
         ),
         ("#[action]\n", "fn is_new(order: &Order) -> bool { order.jobs == 0 }\n#[action]\n"),
     ];
@@ -153,14 +153,14 @@ fn harmless_edits_are_at_most_reworded() {
         &[("<= MAX_JOBS", "< MAX_JOBS + 1")],
         "the code of the rule `shipped_once` changed",
     );
-    (till.verify(&[("Order", "Sale"), ("Till", "Desk"), ("Adapter", "Glue")]).exits(0))
-        .says("reworded: the type `Order` is renamed to `Sale`")
-        .says("reworded: the type `Till` is renamed to `Desk`");
+    (till.verify(&[("Order", "Sale"), ("Adapter", "Glue")]).exits(0))
+        .says("reworded: the type `Order` is renamed to `Sale`");
     (till.refuses(
-        &[("is_closed", "has_ended"), ("tries", "attempts")],
-        "the field `is_closed` of `Till` is renamed to `has_ended`",
+        &[("Till", "Desk"), ("is_closed", "has_ended"), ("tries", "attempts")],
+        "the field `is_closed` of `Desk` is renamed to `has_ended`",
     ))
     .says("the field `tries` of `Order` is renamed to `attempts`")
+    .says("the type `Till` is renamed to `Desk`")
     .never_says("initial state")
     .never_says("weaker");
 }

@@ -121,7 +121,10 @@ fn a_large_graph_has_a_sample_of_its_steps_or_its_first_levels() {
 #[test]
 fn the_sums_are_those_that_users_locks_hold() {
     let Behaviour { states, results, steps, .. } = in_a_search(maze(0, 20));
-    assert_eq!([states, results[0], steps[0], steps[1]], [5416317717525898880, 15456495156154924472, 15808134726724765892, 14752164201723157491]);
+    assert_eq!(
+        [states, results[0], steps[0], steps[1]],
+        [5416317717525898880, 15456495156154924472, 15808134726724765892, 14752164201723157491]
+    );
     assert_eq!(
         ("a text of some length", -1i8, [Some(()), None], Map::from([(1u8, 'x')])).fingerprint(),
         5660699240700834771
