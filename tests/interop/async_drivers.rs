@@ -112,7 +112,7 @@ fn a_panic_in_a_task_is_a_failure_with_its_own_line() {
     assert_eq!(report.assert_breaks("panic").len(), 1);
     assert_says(
         report,
-        &["a spawned task run, which panics: it burns, at tests/interop/async_drivers.rs"],
+        &["a spawned task run, which panics: it burns, at", "tests/interop/async_drivers.rs:62"],
     );
 }
 

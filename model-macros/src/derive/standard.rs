@@ -35,6 +35,6 @@ pub fn partial_eq(input: &Input<'_>) -> TokenStream {
 
 fn as_state(input: &Input<'_>) -> syn::Generics {
     let (mut generics, krate) = (input.item.generics.clone(), &input.krate);
-    bounds::add(&mut generics, quote!(Self: #krate::State));
+    bounds::add(&mut generics, quote!(for<'__a> Self: #krate::State));
     generics
 }

@@ -5,8 +5,6 @@ use super::place::Place;
 use crate::derive::bounds;
 use crate::docs::Docs;
 use crate::guards::{Guard, Guarded};
-use crate::syntax::parameter_name;
-use crate::tokens::mentions;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
@@ -84,11 +82,9 @@ impl Model {
     /// The block's generics, with what it takes for each part to be a model.
     pub fn generics(&self) -> Generics {
         let (mut generics, krate) = (self.item.generics.clone(), &self.krate);
-        let names: Vec<_> = generics.params.iter().map(parameter_name).collect();
         for ty in self.parts.iter().map(|part| &part.method.output) {
-            if mentions(ty, &|name| names.contains(name)) {
-                bounds::add(&mut generics, quote!(#ty: #krate::Model));
-            }
+            // `for<'a>` defers the check of this bound, so a part that is no model gives one error.
+            bounds::add(&mut generics, quote!(for<'__a> #ty: #krate::Model));
         }
         generics
     }

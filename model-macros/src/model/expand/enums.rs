@@ -69,7 +69,7 @@ impl<'a> Enums<'a> {
         let (action_parameters, _, action_bounds) = action.generics.split_for_impl();
         let (output_parameters, _, output_bounds) = output.generics.split_for_impl();
         let mut as_state = action.generics.clone();
-        bounds::add(&mut as_state, quote!(Self: #krate::State));
+        bounds::add(&mut as_state, quote!(for<'__a> Self: #krate::State));
         let display_bounds = as_state.where_clause;
         quote! {
             #[doc = #action_doc]

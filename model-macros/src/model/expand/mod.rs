@@ -50,6 +50,10 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
     let is_state = item.generics.params.is_empty().then(|| {
         quote_spanned!(self_ty.span()=> const _: usize = <#self_ty as #private::Codec>::VARIANT_COUNT;)
     });
+    let plain_parts = model.parts.iter().filter(|_| item.generics.params.is_empty());
+    let are_models = plain_parts.map(|part| &part.method.output).map(
+        |ty| quote_spanned!(ty.span()=> const _: bool = <#ty as #krate::Model>::WRAPS_OUTPUTS;),
+    );
     let code = digests::table(as_written, &private);
     let allow = allow_lints();
     quote! {
@@ -59,6 +63,7 @@ pub fn expand(model: &Model, as_written: &syn::ItemImpl) -> TokenStream {
         #definitions
         #driver
         #is_state
+        #(#are_models)*
 
         #allow
         impl #parameters #self_ty #bounds {
