@@ -79,6 +79,8 @@ impl Scratch {
             .current_dir(&self.folder)
             .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch-target"))
             .env("CARGO_NET_OFFLINE", "true")
+            // Most builds follow a small edit.
+            .env("CARGO_INCREMENTAL", "1")
             .envs(variables.iter().filter_map(|variable| variable.split_once('=')))
             .output()
             .unwrap();

@@ -1,5 +1,6 @@
 //! Reads codes.
 
+use super::opaque::OpaqueValue;
 use super::tables::Tables;
 use super::writer::{ESCAPE_ZEROS, low_bits, window};
 
@@ -71,6 +72,11 @@ impl<'a> Decoder<'a> {
         } else {
             self.bits(ESCAPE_ZEROS + 32) >> ESCAPE_ZEROS | self.bits(32) << 32
         }
+    }
+
+    /// The opaque value that comes next.
+    pub(crate) fn opaque<T: OpaqueValue>(&mut self) -> &'a T {
+        self.tables.get(self.number())
     }
 
     /// A decoder for the constant that comes next.

@@ -9,12 +9,17 @@ use std::hash::Hasher;
 
 #[inline]
 pub(crate) fn digest<T: Codec>(value: &T) -> u64 {
+    digest_of(|out| value.encode(out))
+}
+
+#[inline]
+pub(crate) fn digest_of(write: impl FnOnce(&mut Digest)) -> u64 {
     let mut digest = Digest { hash: 0, nesting: 0 };
-    value.encode(&mut digest);
+    write(&mut digest);
     digest.hash
 }
 
-struct Digest {
+pub(crate) struct Digest {
     hash: u64,
     nesting: usize,
 }

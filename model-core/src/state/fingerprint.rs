@@ -70,24 +70,27 @@ pub(super) fn holding(variant: u64, inner: u64) -> u64 {
     keyed(variant, keyed(const { key("0") }, inner))
 }
 
-#[inline]
-pub(crate) fn of_value(value: &Value) -> u64 {
-    match value {
-        Value::Bool(it) => of_number((*it).into()),
-        Value::Int(it) => of_number(*it),
-        Value::HugeInt(it) => of_number(*it as i128),
-        Value::Char(it) => of_number(u32::from(*it).into()),
-        _ => of_tree(value),
+/// By value, so that the compiler sees that a number has nothing to drop.
+#[inline(always)]
+pub(super) fn of_scalar(value: Value) -> u64 {
+    let value = std::mem::ManuallyDrop::new(value);
+    match *value {
+        Value::Bool(it) => of_number(it.into()),
+        Value::Int(it) => of_number(it),
+        _ => of_value(&std::mem::ManuallyDrop::into_inner(value)),
     }
 }
 
-fn of_tree(value: &Value) -> u64 {
+pub(crate) fn of_value(value: &Value) -> u64 {
     let of_fields = |record: &Record| {
         let fields = record.fields.iter().map(|it| keyed(key(it.name), of_value(&it.value)));
         fields.fold(0, u64::wrapping_add)
     };
     match value {
-        Value::Bool(_) | Value::Int(_) | Value::HugeInt(_) | Value::Char(_) => of_value(value),
+        Value::Bool(it) => of_number((*it).into()),
+        Value::Int(it) => of_number(*it),
+        Value::HugeInt(it) => of_number(*it as i128),
+        Value::Char(it) => of_number(u32::from(*it).into()),
         Value::Text(text) | Value::Atom(text) => key(text),
         Value::Tuple(items) | Value::List(items) => of_list(items.iter().map(of_value)),
         Value::Set(items) | Value::Bag(items) => of_set(items.iter().map(of_value)),

@@ -28,6 +28,16 @@ impl Hasher for Mixed {
     }
 
     #[inline]
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    #[inline]
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline]
     fn write_u64(&mut self, word: u64) {
         self.0.write_u64(mix(word));
     }

@@ -119,11 +119,11 @@ impl<T: OpaqueValue> OpaqueField for T {
     }
 
     fn decode(input: &mut Decoder<'_>) -> Self {
-        input.tables.get::<Self>(input.number()).clone()
+        input.opaque::<Self>().clone()
     }
 
     fn decode_into(&mut self, input: &mut Decoder<'_>) {
-        self.clone_from(input.tables.get(input.number()));
+        self.clone_from(input.opaque());
     }
 
     #[inline]

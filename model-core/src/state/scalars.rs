@@ -43,7 +43,7 @@ macro_rules! scalar {
             #[inline(always)]
             fn fingerprint(&self) -> u64 {
                 let $this = *self;
-                fingerprint::of_value(&$value)
+                fingerprint::of_scalar($value)
             }
 
             $(fn from_text(text: &str) -> Option<Self> {

@@ -13,6 +13,7 @@ const FIRST_ESCAPED: u64 = (1 << 28) - 2;
 pub(super) const ESCAPE_ZEROS: u64 = 27;
 
 /// Exp-Golomb of order 1: 0 and 1 take two bits, 2 to 5 four, 6 to 13 six, and so on.
+#[inline]
 const fn number_code(n: u64) -> (u64, u64) {
     let width = (n + 2).ilog2();
     ((((n + 2) ^ (1 << width)) << 1 | 1) << (width - 1), 2 * width as u64)
@@ -109,6 +110,7 @@ pub trait Writer: Sized {
     }
 }
 
+#[inline]
 fn large_number(n: u64) -> [(u64, u64); 2] {
     if n < FIRST_ESCAPED {
         [number_code(n), (0, 0)]

@@ -1,19 +1,22 @@
 //! Linearizability as a rule of a model.
 
-use crate::explore::tracker::open_calls::{Error, Linearization, OpenCalls};
+mod node;
+
+use crate::explore::tracker::open_calls::{Error, OpenCalls};
 use crate::explore::tracker::recorded::{already_in_a_call, assert_answers, in_no_call};
 use crate::model::Model;
 use crate::model::info::ModelInfo;
 use crate::state::Codec;
 use crate::state::decoder::Decoder;
-use crate::state::encoder::MAX_STATE_BYTES;
 use crate::state::ids::Renaming;
 use crate::state::shape::Survey;
 use crate::state::value::{Field, Record, Value};
 use crate::state::writer::Writer;
+use node::{Shared, Status};
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// A field that records the calls of a model's clients, and says whether they are linearizable:
@@ -44,22 +47,14 @@ use std::sync::Arc;
 /// calls.end(0, FlagOutput::Raise(true));
 /// assert!(!calls.holds());
 /// ```
-#[derive(Clone)]
-pub struct Linearizable<M: Model>(Status<M>);
-
-#[derive(Clone)]
-enum Status<M: Model> {
-    Holds(OpenCalls<M>),
-    Broken,
-    /// It has no code, so a search ends at it as at any state that is too large.
-    TooLarge,
-}
+pub struct Linearizable<M: Model>(Shared<M>);
 
 impl<M: Model> Linearizable<M> {
     /// No calls yet, with the sequential model in the state `start`.
     #[must_use]
     pub fn new(start: M) -> Self {
-        Self(OpenCalls::new(&info_of::<M>(), start).map_or_else(Status::after, Status::Holds))
+        let open = OpenCalls::new(&info_of::<M>(), start);
+        Self(Shared::new(open.map_or_else(Status::after, Status::Holds)))
     }
 
     /// Notes that `thread` makes a call. Until it ends, it may or may not have taken effect.
@@ -68,11 +63,13 @@ impl<M: Model> Linearizable<M> {
     /// If that thread's last call has not ended, or `M` panics in some order of the open calls.
     #[track_caller]
     pub fn begin(&mut self, thread: usize, action: M::Action) {
-        let Status::Holds(open) = &mut self.0 else { return };
+        let Status::Holds(open) = self.status() else { return };
         let Err(position) = open.position_of(thread) else { already_in_a_call(thread) };
-        if let Err(error) = open.begin(&info_of::<M>(), position, (thread, action)) {
-            self.0 = Status::after(error);
-        }
+        self.0 = self.0.after((thread, Ok(action.clone())), || {
+            let mut open = open.clone();
+            let begun = open.begin(&info_of::<M>(), position, (thread, action));
+            begun.map_or_else(Status::after, |()| Status::Holds(open))
+        });
     }
 
     /// Notes that the call that `thread` began has returned.
@@ -82,20 +79,27 @@ impl<M: Model> Linearizable<M> {
     /// the calls, but `M` chooses an `#[any]` parameter, of which only the sample was tried.
     #[track_caller]
     pub fn end(&mut self, thread: usize, output: M::Output) {
-        let Status::Holds(open) = &mut self.0 else { return };
+        let Status::Holds(open) = self.status() else { return };
         let Ok(position) = open.position_of(thread) else { in_no_call(thread) };
         assert_answers::<M>(&open.calls[position].1, &output);
-        open.end(position, &output);
-        if open.possible.is_empty() {
-            if let Some(action) = info_of::<M>().actions.iter().find(|it| it.is_sampled_choice()) {
-                panic!(
-                    "nothing in the sample of `{}` explains the calls, but another value may. \
-                     List every value that can be chosen, and take `#[any]` off",
-                    action.label.name
-                );
-            }
-            self.0 = Status::Broken;
+        self.0 = self.0.after((thread, Err(output.clone())), || {
+            let mut open = open.clone();
+            open.end(position, &output);
+            if open.possible.is_empty() { Status::Broken } else { Status::Holds(open) }
+        });
+        if matches!(self.status(), Status::Broken)
+            && let Some(action) = info_of::<M>().actions.iter().find(|it| it.is_sampled_choice())
+        {
+            panic!(
+                "nothing in the sample of `{}` explains the calls, but another value may. \
+                 List every value that can be chosen, and take `#[any]` off",
+                action.label.name
+            );
         }
+    }
+
+    fn status(&self) -> &Status<M> {
+        &self.0.0.status
     }
 
     /// Whether some order of the calls so far explains what they returned.
@@ -106,12 +110,12 @@ impl<M: Model> Linearizable<M> {
     #[track_caller]
     pub fn holds(&self) -> bool {
         assert!(
-            !matches!(self.0, Status::TooLarge),
+            !matches!(self.status(), Status::TooLarge),
             "`{}` could be in too many states. Let fewer calls overlap, and limit its internal \
              actions with a `require!`",
             info_of::<M>().name
         );
-        !matches!(self.0, Status::Broken)
+        !matches!(self.status(), Status::Broken)
     }
 }
 
@@ -139,55 +143,24 @@ fn info_of<M: Model>() -> Arc<ModelInfo> {
 
 impl<M: Model> Codec for Linearizable<M> {
     fn encode<W: Writer>(&self, out: &mut W) {
-        match &self.0 {
-            Status::Holds(OpenCalls { calls, possible }) => {
-                out.number(possible.len() as u64);
-                calls.encode(out);
-                if out.enter(possible.len()) {
-                    out.shuffled(possible.iter(), |(state, outputs), out| {
-                        state.encode(out);
-                        outputs.iter().for_each(|output| output.encode(out));
-                    });
-                    out.leave();
-                }
-            }
-            Status::Broken => out.number(0),
-            Status::TooLarge if out.enter(MAX_STATE_BYTES * 8 + 1) => out.leave(),
-            Status::TooLarge => {}
+        match W::TAKES_PACKED && !matches!(self.status(), Status::TooLarge) {
+            true => out.opaque(&self.0),
+            false => self.status().write(out),
         }
     }
 
     fn decode(input: &mut Decoder<'_>) -> Self {
-        let len = input.number();
-        if len == 0 {
-            return Self(Status::Broken);
-        }
-        let mut open = OpenCalls { calls: Codec::decode(input), possible: Vec::new() };
-        let mut one =
-            || (M::decode(input), open.calls.iter().map(|_| Codec::decode(input)).collect());
-        open.possible = (0..len).map(|_| one()).collect();
-        Self(Status::Holds(open))
+        Self(Shared(Rc::clone(&input.opaque::<Shared<M>>().0)))
     }
 
     fn same(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Status::Holds(a), Status::Holds(b)) => {
-                let is_in_b = |(own, beside): (&Linearization<M>, _)| {
-                    own.same(beside) || b.possible.iter().any(|it| own.same(it))
-                };
-                a.possible.len() == b.possible.len()
-                    && a.calls.same(&b.calls)
-                    && a.possible.iter().zip(&b.possible).all(is_in_b)
-            }
-            (Status::Broken, Status::Broken) | (Status::TooLarge, Status::TooLarge) => true,
-            _ => false,
-        }
+        self.0 == other.0
     }
 
     /// What each open call would return is left out, or a trace would be too long to read.
     fn to_value(&self) -> Value {
         let word = |word: &str| Value::Atom(word.to_owned());
-        let open = match &self.0 {
+        let open = match self.status() {
             Status::Holds(open) => open,
             Status::Broken => return word("not linearizable"),
             Status::TooLarge => return word("too many possible states"),
@@ -212,10 +185,17 @@ impl<M: Model> Codec for Linearizable<M> {
     }
 
     fn rename(&mut self, renaming: &Renaming) {
-        if let Status::Holds(open) = &mut self.0 {
+        if let Status::Holds(mut open) = self.status().clone() {
             open.calls.rename(renaming);
             open.possible.rename(renaming);
+            self.0 = Shared::new(Status::Holds(open));
         }
+    }
+}
+
+impl<M: Model> Clone for Linearizable<M> {
+    fn clone(&self) -> Self {
+        Self(Shared(Rc::clone(&self.0.0)))
     }
 }
 
