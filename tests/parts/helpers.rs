@@ -181,7 +181,11 @@ fn a_lock_has_the_helpers_that_its_own_check_calls_and_each_part() {
     let text = fs::read_to_string(&counter).unwrap();
     assert_says(
         &text,
-        &["helper: Meter::add = ", "helper: Meter::reset = ", "unguarded: MOST states:"],
+        &[
+            "helper: Meter::add = ",
+            "helper: Meter::reset = ",
+            "unguarded: MOST value: MOST = 2 states:",
+        ],
     );
 
     // A search that ends before it calls `reset` is not said to have dropped it.

@@ -3,6 +3,7 @@
 pub(crate) mod behaviour;
 pub(crate) mod bfs;
 pub(crate) mod budget;
+pub(crate) mod digester;
 mod handles;
 pub(crate) mod judge;
 pub(crate) mod ledger;

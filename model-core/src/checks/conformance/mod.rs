@@ -39,8 +39,8 @@ mod wording;
 
 pub use {driver::DrivenBy, ids::Ids, report::ConformanceReport, strategy::Traces};
 
-use crate::explore::behaviour::Digester;
 use crate::explore::budget::{Limits, MAX_INITIAL_STATES};
+use crate::explore::digester::Digester;
 use crate::model::description::Description;
 use crate::model::stack::{self, boxed, once, with_room};
 use crate::model::{Model, panics};

@@ -6,24 +6,15 @@
 #[cfg(test)]
 mod tests;
 
-use super::bfs::search;
-use super::budget::{Budget, Limits};
-use super::plan::{Plan, Role};
-use crate::model::description::Description;
-use crate::model::info::RuleKind;
-use crate::model::stack::run_check;
 use crate::model::steps::{Attempt, find_attempt};
 use crate::model::{Flow, Model};
 use crate::state::Codec;
 use crate::state::fingerprint::{key, keyed};
-use crate::state::shape::Shape;
 
 /// Taking each step again would double the time of a search. So this is done for the levels that
 /// have this many transitions in all, and beyond them in one state of `SAMPLE`.
-const MAX_TRANSITIONS: u64 = 250_000;
+pub(super) const MAX_TRANSITIONS: u64 = 250_000;
 const SAMPLE: u64 = 256;
-/// For a search that is made only for this. Deeper states may be large.
-const MAX_LEVELS: u64 = 1_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Behaviour {
@@ -91,48 +82,8 @@ pub(crate) trait Record<M: Model> {
 /// A pointer, so that only a locked check compiles it.
 pub(crate) type NewRecorder<M> = fn() -> Box<dyn Record<M>>;
 
-/// Both ways to learn a model's behaviour.
-pub(crate) struct Digester<M: Model> {
-    /// For a search of every state.
-    pub recorder: NewRecorder<M>,
-    /// For any other check. The budget is that of the check.
-    pub search: fn(&[M], &Budget) -> Option<Behaviour>,
-}
-
-impl<M: Model> Digester<M> {
-    /// Real code has none, so that it can be repaired without a new lock.
-    pub fn new() -> Option<Self> {
-        let digester = Self { recorder: Recorder::<false>::boxed, search: first_levels };
-        (!Shape::of::<M>().has_real_code).then_some(digester)
-    }
-}
-
-impl<M: Model> Clone for Digester<M> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<M: Model> Copy for Digester<M> {}
-
-fn first_levels<M: Model>(starts: &[M], budget: &Budget) -> Option<Behaviour> {
-    let description = &Description::of_model().with_only(RuleKind::Bound);
-    let (states, time) = (starts.len() as u64 + MAX_TRANSITIONS, budget.limits().time);
-    let limits = Limits { states, depth: MAX_LEVELS, time, ..Limits::DEFAULT };
-    let plan = Plan {
-        description,
-        starts,
-        budget: &budget.restarted_with(limits),
-        may_be_unused: &[],
-        symmetry: None,
-        role: Role::Copy,
-        recorder: Some(Recorder::<true>::boxed),
-    };
-    run_check::<M, _>(|| search(&plan).0.summary.behaviour)
-}
-
 /// If `IS_ALONE`, nothing else needs the search, which ends where a sample would begin.
-struct Recorder<const IS_ALONE: bool> {
+pub(super) struct Recorder<const IS_ALONE: bool> {
     done: Behaviour,
     levels: u64,
     level: Behaviour,
@@ -144,7 +95,7 @@ struct Recorder<const IS_ALONE: bool> {
 }
 
 impl<const IS_ALONE: bool> Recorder<IS_ALONE> {
-    fn boxed<M: Model>() -> Box<dyn Record<M>> {
+    pub fn boxed<M: Model>() -> Box<dyn Record<M>> {
         let (level, keys) = (Behaviour::empty::<M>(), M::FIELD_NAMES.iter().map(|it| key(it)));
         Box::new(Self {
             done: level.clone(),

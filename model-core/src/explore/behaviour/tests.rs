@@ -1,4 +1,5 @@
-use super::{Behaviour, Digester, Extent, MAX_TRANSITIONS, SAMPLE, add};
+use super::{Behaviour, Extent, MAX_TRANSITIONS, SAMPLE, add};
+use crate::explore::digester::Digester;
 use crate::model::description::Description;
 use crate::prelude::*;
 use crate::state::Codec;

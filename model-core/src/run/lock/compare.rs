@@ -3,58 +3,12 @@
 //! A change is stronger only if it cannot turn any failing check into a passing one. So a new
 //! action is not: it can hide a deadlock. Nor are more states: they may not include the old ones.
 
+use super::change::Direction::{self, NeedsReview, Stronger, Weaker};
+use super::change::{Change, subject};
 use super::contents::{Facts, Key, Lock, Part};
 use super::{renaming, rewording};
 use crate::report::words::number;
-use Direction::{NeedsReview, Reworded, Stronger, Weaker};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-
-/// Ordered from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Direction {
-    /// It checks the same, so the lock is still honoured.
-    Reworded,
-    Stronger,
-    NeedsReview,
-    Weaker,
-}
-
-impl fmt::Display for Direction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Reworded => "reworded",
-            Stronger => "stronger",
-            NeedsReview => "changed, needs review",
-            Weaker => "weaker",
-        })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
-    pub direction: Direction,
-    pub text: String,
-    /// Who owned the rule before the change.
-    pub owner: Option<String>,
-}
-
-impl Change {
-    pub fn new(direction: Direction, text: impl Into<String>) -> Self {
-        Self { direction, text: text.into(), owner: None }
-    }
-
-    pub fn is_rewording(&self) -> bool {
-        self.direction == Reworded
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.direction, self.text)?;
-        self.owner.iter().try_for_each(|owner| write!(f, " (owner: {owner})"))
-    }
-}
 
 /// What version 2 guards besides what version 1 does.
 pub const UPGRADE: &str =
@@ -155,17 +109,6 @@ fn differences(old: &Lock, new: &Lock) -> Vec<Change> {
         }
     }
     log.changes
-}
-
-pub(super) fn subject(part: Part, name: &str) -> String {
-    let noun = match part {
-        Part::Check | Part::Driver => return format!("the {}", part.word()),
-        Part::Fairness => "fairness group",
-        Part::Theorem => "theorem",
-        rule if rule.is_rule() => "rule",
-        other => other.word(),
-    };
-    format!("the {noun} `{name}`")
 }
 
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! Holds a check to its lock file, or rewrites the file when that is asked for and allowed.
 
-use super::compare::{Change, changes, changes_of_check};
+use super::change::Change;
+use super::compare::{changes, changes_of_check};
 use super::contents::{Key, Lock};
 use super::store::{EXTENSION, FOLDER, fault_of_name, read_lock, write_lock};
 use crate::model::Verdict;

@@ -1,5 +1,6 @@
 //! Locks: files that say what a check checks, so that checking less is a change to review.
 
+pub(crate) mod change;
 pub(crate) mod compare;
 pub(crate) mod contents;
 pub(crate) mod format;

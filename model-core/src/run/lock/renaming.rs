@@ -1,6 +1,6 @@
 //! Finds the types, fields and variants that were renamed between two locks.
 
-use super::compare::{Change, Direction};
+use super::change::{Change, Direction};
 use super::contents::{Facts, Key, Lock};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,6 @@
 //! Finds the code that differs between two locks, and is known to mean the same.
 
-use super::compare::{Change, Direction, subject};
+use super::change::{Change, Direction, subject};
 use super::contents::{Facts, Key, Lock, Part};
 use super::of_model::WHOLE_GRAPH;
 use std::collections::BTreeSet;

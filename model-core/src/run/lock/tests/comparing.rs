@@ -1,5 +1,5 @@
 use super::{Lock, SAMPLE, words};
-use crate::run::lock::compare::Direction::{NeedsReview, Stronger, Weaker};
+use crate::run::lock::change::Direction::{NeedsReview, Stronger, Weaker};
 use crate::run::lock::compare::changes;
 use crate::run::lock::contents::{Key, Part};
 
