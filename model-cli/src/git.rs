@@ -115,6 +115,11 @@ impl Tree {
         Ok(inside.filter_map(|path| path.strip_prefix(&folder).ok()).collect())
     }
 
+    /// The submodules that have been removed since, and of which git can show no file.
+    pub fn lost_submodules(&self) -> impl Iterator<Item = &Path> {
+        self.missing.iter().map(PathBuf::as_path).filter(|folder| !folder.exists())
+    }
+
     /// Why git cannot say what was at `path`, if it cannot.
     pub fn blind_spot(&self, path: &Path) -> Result<Option<&'static str>> {
         let path = self.resolve(path)?;

@@ -76,12 +76,12 @@ fn breaking_any_layer_of_the_inventory_fails_its_tests() {
     let printed = inventory.failure_of("theorems::stays_non_negative", "stock.rs", TAKES_TWO);
     assert_says(&printed, &["BROKEN  Reserving never makes", "false for available = 1\n"]);
 
-    let blind_write = (
+    let unchecked_write = (
         "self.available.compare_exchange(current, next, SeqCst, SeqCst)",
-        "Ok::<i32, i32>(self.available.swap(next, SeqCst))",
+        "Ok::<i32, i32>(self.available.fetch_sub(current - next, SeqCst))",
     );
     let test = "on_shuttle::tests::compare_and_swap_is_linearizable";
-    let printed = inventory.failure_of(test, "stock.rs", blind_write);
+    let printed = inventory.failure_of(test, "stock.rs", unchecked_write);
     assert_says(&printed, &["Atomic: not linearizable (2 threads"]);
 
     let rule = ("self.stock >= 0", "self.stock >= -1");

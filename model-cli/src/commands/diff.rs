@@ -63,6 +63,15 @@ pub fn run(Options { revision, packages }: &Options, output: Output) -> Result<E
             differences.push(Difference { id: id.clone(), path, changes });
         }
     }
+    for folder in tree.lost_submodules().filter(|folder| folder.starts_with(&workspace.root)) {
+        let (path, text) = (
+            workspace.shown(folder),
+            "the submodule is gone, and git cannot show which locks it had",
+        );
+        let id = LockId { package: path.clone(), name: "*".to_owned() };
+        let changes = vec![Change::new(Direction::NeedsReview, text)];
+        differences.push(Difference { id, path, changes });
+    }
     differences.sort_by_key(|difference| std::cmp::Reverse(difference.changes[0].direction));
     let worst = differences.first().map(|difference| difference.changes[0].direction);
 

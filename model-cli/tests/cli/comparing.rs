@@ -102,6 +102,10 @@ fn diff_looks_into_a_submodule() {
     std::fs::remove_dir_all(scratch.folder.join("inner/.git")).unwrap();
     commit_in(&scratch, "inner");
     scratch.run("cargo model diff HEAD").exits(3).says("earlier commit is not fetched");
+
+    std::fs::remove_dir_all(scratch.folder.join("inner")).unwrap();
+    scratch.edit("Cargo.toml", "\"inner\"", "");
+    scratch.run("cargo model diff HEAD").exits(3).says("the submodule is gone");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Learns a model's behaviour: beside a check's own search, or else in a short one.
 
-use super::behaviour::{Behaviour, MAX_TRANSITIONS, NewRecorder, Recorder};
+use super::behaviour::{Behaviour, Extent, MAX_TRANSITIONS, NewRecorder, Recorder};
 use super::bfs::search;
-use super::budget::{Budget, Limits};
+use super::budget::{Budget, Limits, Stop};
 use super::plan::{Plan, Role};
 use crate::model::Model;
 use crate::model::description::Description;
@@ -49,5 +49,10 @@ fn first_levels<M: Model>(starts: &[M], budget: &Budget) -> Option<Behaviour> {
         role: Role::Copy,
         recorder: Some(Recorder::<true>::boxed),
     };
-    run_check::<M, _>(|| search(&plan).0.summary.behaviour)
+    let summary = run_check::<M, _>(|| search(&plan).0.summary);
+    let mut behaviour = summary.behaviour?;
+    if matches!(summary.stop, Some(Stop::Time(_) | Stop::Memory(_) | Stop::SystemMemory)) {
+        behaviour.extent = Extent::Unfinished;
+    }
+    Some(behaviour)
 }

@@ -7,6 +7,7 @@ use super::receipt::{self, LockNote};
 use crate::model::trace::AnyTrace;
 use crate::report::findings::Findings;
 use crate::report::page::{Page, Style};
+use crate::report::problem::Problem;
 use std::panic::Location;
 
 /// What a check's lock needs to know.
@@ -26,9 +27,17 @@ pub(crate) fn finish(
     page: fn(&Findings) -> Page,
     locking: Option<Locking<'_>>,
 ) {
-    let Some(Locking { name, is_finished, contents }) = locking else {
+    let Some(Locking { name, mut is_finished, contents }) = locking else {
         return receipt::leave(Location::caller(), findings, traces, page, None);
     };
+    if is_finished && contents.has_unfinished_digest() {
+        is_finished = false;
+        let headline =
+            format!("The digest of behaviour for the lock `{}` is unfinished", name.name);
+        let cure =
+            "Its search ran out of time or memory. Raise `max_time`, or make the model smaller.";
+        findings.add(Problem::incomplete(headline).line(cure));
+    }
     let mut contents =
         contents.with_all(Key::OverflowChecks, (!findings.has_overflow_checks).then_some("off"));
     let held = Keeper::from_env().hold(name, &mut contents, findings.verdict, is_finished);

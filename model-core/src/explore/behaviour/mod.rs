@@ -33,6 +33,8 @@ pub(crate) enum Extent {
     /// Every state and every result.
     SampleOfSteps,
     Levels(u64),
+    /// Time or memory ran out, so how far it got depends on the machine.
+    Unfinished,
 }
 
 impl Behaviour {

@@ -14,6 +14,7 @@ use crate::explore::stepper::{add_failing_step, failure_at_end};
 use crate::model::Model;
 use crate::model::trace::Trace;
 use crate::state::encoder::Encoder;
+use std::time::Duration;
 
 pub(super) fn conclude<M: Model>(
     plan: &Plan<'_, M>,
@@ -60,7 +61,8 @@ pub(super) fn conclude<M: Model>(
     ledger.settle(summary, space.is_whole);
     if summary.stop.is_some() {
         let value_of = |state| space.state::<M>(state as u32).to_value();
-        summary.growth = growing_fields(space.len(), &space.levels, &value_of);
+        let time = (plan.budget.limits().time / 4).max(Duration::from_millis(250));
+        summary.growth = growing_fields(space.len(), &space.levels, &value_of, time);
     } else if space.is_whole && summary.states == 0 {
         summary.add_flaw(Flaw::NoInitialState { are_out_of_bounds: true });
     } else if space.is_whole {

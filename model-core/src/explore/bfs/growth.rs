@@ -4,6 +4,7 @@ use crate::explore::outcome::Growth;
 use crate::state::value::Value;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 /// The largest size seen at each path, of a length (`true`) and of a number (`false`).
 type Sizes = BTreeMap<(String, bool), u128>;
@@ -14,12 +15,14 @@ pub(super) fn growing_fields(
     states: u64,
     levels: &[u32],
     value_of: &dyn Fn(u64) -> Value,
+    time: Duration,
 ) -> Vec<Growth> {
     const SAMPLES: u64 = 32;
     const MAX_NAMED: usize = 3;
     /// How many depths are sampled on the way, and from how many a field must have risen.
     const STAGES: usize = 6;
     const MIN_RISES: usize = 3;
+    const RANGES: u32 = 5 + STAGES as u32;
     if states < 2 {
         return Vec::new();
     }
@@ -28,9 +31,14 @@ pub(super) fn growing_fields(
         for range in ranges {
             let len = range.end - range.start;
             let samples = SAMPLES.min(len);
-            for i in 0..samples {
+            // States that have run away are slow to show. The last of a range says the most.
+            let started = Instant::now();
+            for i in (0..samples).rev() {
                 let state = range.start + (len - 1) * i / (samples - 1).max(1);
                 measure(&value_of(state), "", &mut sizes);
+                if started.elapsed() > time / RANGES {
+                    break;
+                }
             }
         }
         sizes

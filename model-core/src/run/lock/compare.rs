@@ -33,6 +33,10 @@ pub fn changes(old: &Lock, new: &Lock) -> Vec<Change> {
         [changes, differences(&old, &new)].concat()
     } else {
         let mut changes = differences(&old.as_version_1(), &new.as_version_1());
+        if new.facts().one(Key::OverflowChecks).is_some() {
+            let text = "overflow checks are off, which a lock of version 1 does not show";
+            changes.push(Change::new(NeedsReview, text));
+        }
         changes.push(match old.is_of_version_1() {
             true => {
                 let direction = if changes.is_empty() { Stronger } else { NeedsReview };

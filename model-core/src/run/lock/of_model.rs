@@ -19,6 +19,8 @@ use std::collections::BTreeSet;
 const MAX_LISTED: usize = 8;
 const WIDEST_VALUE: usize = 400;
 pub(super) const WHOLE_GRAPH: &str = "the whole graph";
+/// Never in a file.
+const UNFINISHED: &str = "unfinished";
 
 impl Lock {
     /// `may_be_unused` has the positions of the actions that need never be enabled.
@@ -41,12 +43,13 @@ impl Lock {
     }
 
     /// Which action or rule calls a block is not known, so they are facts about the whole check.
-    fn with_helpers(mut self, blocks: &[&Block]) -> Self {
+    pub(super) fn with_helpers(mut self, blocks: &[&Block]) -> Self {
         for Block { name: ty, digests, .. } in blocks {
             let digests = digests.iter().map(|(name, digest)| format!("{ty}::{name} = {digest}"));
             self = self.with_all(Key::Helper, digests);
         }
-        let forms = BTreeSet::from_iter(blocks.iter().map(|it| it.form));
+        let forms =
+            BTreeSet::from_iter(blocks.iter().map(|it| format!("{} {} ", it.name, it.form)));
         self.facts_mut().add_values(blocks.iter().flat_map(|it| it.constants));
         self.with_all(Key::Form, (!forms.is_empty()).then(|| digest(&String::from_iter(forms))))
             .with_all(
@@ -124,11 +127,16 @@ impl Lock {
         let extent = match extent {
             Extent::WholeGraph => WHOLE_GRAPH.to_owned(),
             Extent::SampleOfSteps => "every state and result, and a sample of the steps".to_owned(),
+            Extent::Unfinished => UNFINISHED.to_owned(),
             Extent::Levels(levels) => format!("{} from the start", count(*levels, "step")),
         };
         self.with(Key::Digested, extent)
             .with(Key::Behaviour, digest(&format!("{states}{}", String::from_iter(parts))))
             .with_all(Key::Field, fields.iter().map(|(name, sum)| format!("{name} = {}", hex(sum))))
+    }
+
+    pub(crate) fn has_unfinished_digest(&self) -> bool {
+        self.facts().one(Key::Digested) == Some(UNFINISHED)
     }
 
     /// Keeps only what single steps are judged by, so no liveness, terminal or fairness.

@@ -44,7 +44,7 @@ pub(super) fn settle(old: &mut Lock, new: &mut Lock) -> Vec<Change> {
     let [before, after] = [&*old, &*new].map(|it| it.facts().all(Key::Start));
     // Fields are in order of name, so a renamed one may have moved.
     let may_have_moved = !incomparable.is_empty() && sorted_words(before) == sorted_words(after);
-    let is_all_listed = !were_starts_same && !after.iter().any(|start| start.ends_with('…'));
+    let is_all_listed = !were_starts_same && !after.iter().any(|start| start.contains(" … "));
     if is_all_listed && (before == after || may_have_moved) {
         old.facts_mut().copy(new.facts(), &[Key::Start, Key::StartsDigest]);
     } else if !old.facts().agree(new.facts(), &[Key::StartsDigest]) && before == after {
@@ -56,7 +56,7 @@ pub(super) fn settle(old: &mut Lock, new: &mut Lock) -> Vec<Change> {
 }
 
 impl Renaming {
-    fn told(&self, hides_behaviour: bool) -> Change {
+    fn told(&self, is_nested: bool) -> Change {
         let Self { owner, from, to } = self;
         let Some(owner) = owner else {
             return Change::new(
@@ -65,8 +65,10 @@ impl Renaming {
             );
         };
         let noun = if from.starts_with(char::is_uppercase) { "variant" } else { "field" };
-        let caveat = if hides_behaviour { ", so behaviour cannot be compared" } else { "" };
-        let text = format!("the {noun} `{from}` of `{owner}` is renamed to `{to}`{caveat}");
+        let hidden = if is_nested { "behaviour" } else { "steps" };
+        let text = format!(
+            "the {noun} `{from}` of `{owner}` is renamed to `{to}`, so {hidden} cannot be compared"
+        );
         Change::new(Direction::NeedsReview, text)
     }
 }

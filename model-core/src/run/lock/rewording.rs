@@ -44,6 +44,7 @@ pub(super) fn settle(old: &mut Lock, new: &Lock) -> Vec<Change> {
 /// Other kinds of check take actions in states, or with arguments, that the graph may not have.
 fn has_same_graph(old: &Lock, new: &Lock) -> bool {
     old.facts().one(Key::Digested) == Some(WHOLE_GRAPH)
+        && old.facts().one(Key::Behaviour).is_some()
         && old.facts().agree(new.facts(), &[Key::Digested, Key::Behaviour])
         && matches!(new.kind(), "model" | "mutation" | "conformance")
 }

@@ -1,5 +1,7 @@
 use super::{Lock, SAMPLE, sample_2, words};
+use crate::model::helpers::Block;
 use crate::run::lock::compare::{UPGRADE, changes_of_check};
+use std::cell::Cell;
 
 fn edited(edits: &[(&str, &str)]) -> Lock {
     let edit = |text: String, (old, new): &(&str, &str)| {
@@ -83,8 +85,10 @@ fn the_variants_of_a_rewritten_action_may_have_other_names_but_not_be_fewer() {
 
 #[test]
 fn a_renaming_is_told_as_that_and_hides_no_other_start() {
-    let (start, field) =
-        (("0aa", "1aa"), "review: the field `limit` of `Shop` is renamed to `most`");
+    let (start, field) = (
+        ("0aa", "1aa"),
+        "review: the field `limit` of `Shop` is renamed to `most`, so steps cannot be compared",
+    );
     assert_told(&[("Shop", "Store"), start], &["reworded: the type `Shop` is renamed to `Store`"]);
     assert_told(&[("limit", "most"), start, BEHAVIOUR, ("066", "166")], &[field]);
     let values = "review: the field `most` now takes other values";
@@ -109,5 +113,42 @@ fn version_1_is_honoured_by_its_own_rules_and_left_only_for_the_better() {
     let upgrade = format!("the lock is now of version 2, which adds {UPGRADE}");
     assert_eq!(words(&old, &new), [format!("stronger: {upgrade}")]);
     assert_eq!(words(&old, &changed)[1], format!("changed, needs review: {upgrade}"));
+    let wrapping = edited(&[("kind: mutation", "kind: mutation\n  overflow checks: off")]);
+    assert!(words(&old, &wrapping)[0].starts_with("changed, needs review: overflow checks"));
     assert!(words(&new, &old)[0].starts_with("weaker: the lock is back at version 1"));
+}
+
+#[test]
+fn a_renamed_field_lets_no_rewritten_action_pass() {
+    let edits = [("limit", "most"), ("0aa", "1aa"), BEHAVIOUR, REWRITTEN[0], REWRITTEN[1]];
+    let told = words(&edited(&[]), &edited(&edits));
+    let code = "changed, needs review: the code of the action `take` changed";
+    assert!(told.contains(&code.into()), "{told:?}");
+}
+
+#[test]
+fn a_renamed_type_vouches_for_no_start_that_is_shortened() {
+    let long = ("limit: 2", "limit: [2, … 2]");
+    let told = words(&edited(&[long]), &edited(&[long, ("Shop", "Store"), ("0aa", "1aa")]));
+    assert!(told[0].starts_with("changed, needs review: the initial states changed"), "{told:?}");
+}
+
+#[test]
+fn helpers_that_two_types_exchange_are_no_rewording() {
+    thread_local!(static IS_OPEN: Cell<bool> = const { Cell::new(false) });
+    let block = |name, digests: &'static [(&str, &str)]| Block {
+        name,
+        is_open: &IS_OPEN,
+        digests,
+        form: digests[0].1,
+        unguarded: &[],
+        constants: &[],
+        sites: &[],
+    };
+    let lock = |a, b| Lock::new("model", "Shop").with_helpers(&[&block("A", a), &block("B", b)]);
+    let (strict, lax) = (&[("is_sound", "1")], &[("is_sound", "2")]);
+    assert_eq!(
+        words(&lock(strict, lax), &lock(lax, strict))[0],
+        "changed, needs review: the helper `A::is_sound` of the check changed"
+    );
 }

@@ -4,7 +4,9 @@
 //! mean something else there, or need its place for its type to be inferred, as `Type::NAME` may.
 
 use super::canonical::macro_arguments;
-use super::names::{LIBRARY_ROOTS, Matches, is_among, is_constant, is_library_macro, plain};
+use super::names::{
+    LIBRARY_ROOTS, Matches, is_among, is_constant, is_debug_assertion, is_library_macro, plain,
+};
 use crate::tokens::mentions;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -70,6 +72,11 @@ fn is_plain(code: &impl ToTokens) -> bool {
     !mentions(code, &|word: &Ident| word == "cfg" || word == "cfg_attr" || word == "unsafe")
 }
 
+/// Whether it takes expressions, and defines nothing.
+fn is_known(call: &Macro) -> bool {
+    is_library_macro(call) || is_debug_assertion(call)
+}
+
 fn is_type_or_constant(parameter: &syn::GenericParam) -> bool {
     !matches!(parameter, syn::GenericParam::Lifetime(_))
 }
@@ -119,14 +126,14 @@ impl Visit<'_> for Finder {
     }
 
     fn visit_stmt_macro(&mut self, statement: &syn::StmtMacro) {
-        self.has_item |= !is_library_macro(&statement.mac);
+        self.has_item |= !is_known(&statement.mac);
         self.visit_macro(&statement.mac);
     }
 
     fn visit_macro(&mut self, call: &Macro) {
         if let Some(matches) = Matches::of(call) {
             matches.visit(self);
-        } else if let Some(arguments) = macro_arguments(call).filter(|_| is_library_macro(call)) {
+        } else if let Some(arguments) = macro_arguments(call).filter(|_| is_known(call)) {
             self.visit_expr(&arguments);
         }
     }

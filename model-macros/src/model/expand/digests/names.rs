@@ -32,6 +32,11 @@ pub fn is_library_macro(call: &Macro) -> bool {
     is_among(LIBRARY_MACROS, &macro_name(call))
 }
 
+/// These are not among the library's macros, because locks list them as unguarded.
+pub fn is_debug_assertion(call: &Macro) -> bool {
+    is_among("debug_assert debug_assert_eq debug_assert_ne", &macro_name(call))
+}
+
 /// The arguments of `matches!`.
 pub struct Matches {
     pub value: Expr,

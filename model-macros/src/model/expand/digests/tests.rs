@@ -184,6 +184,7 @@ fn only_constants_that_can_be_named_from_elsewhere_are_read() {
         matches!(b, 0..=limits::TOP) && f(Self::OTHER, Fixed::ZERO, u8::MAX, OWN, LOUD, ID(1), odd!(ODD))";
     assert_eq!(read(all), ["BASE", "MAX", "Self::OTHER", "limits::TOP"]);
     assert_eq!(read("use limits::*; TOP"), ["TOP"]);
+    assert_eq!(read("debug_assert!(a > LOW); TOP"), ["LOW", "TOP"]);
     for body in
         ["{ use limits::*; TOP }", "unsafe { TOP }", "#[cfg(test)] f(TOP); a", "define!(); TOP"]
     {
