@@ -133,6 +133,44 @@ fn a_history_is_locked_and_leaves_a_receipt() {
     assert_says(&receipt.unwrap(), &["\"name\":\"linearizable\"", "every_kind.rs:"]);
 }
 
+/// Quick for the first few steps, and too slow to search beyond them.
+#[model]
+struct Thicket(u64);
+
+#[model]
+impl Thicket {
+    #[action(side in 0..2)]
+    fn fork(&mut self, side: u64) {
+        if self.0 > 100 {
+            thread::sleep(Duration::from_millis(10));
+        }
+        self.0 = self.0 * 2 + side;
+    }
+
+    #[invariant]
+    fn has_a_root(&self) -> bool {
+        self.0 > 0
+    }
+}
+
+#[test]
+fn a_digest_that_runs_out_of_time_is_never_locked() {
+    let root = tempfile::tempdir().unwrap();
+    let variables = [
+        ("CARGO_MANIFEST_DIR", root.path().to_str().unwrap()),
+        ("MODEL_LOCK", "accept"),
+        ("CI", ""),
+        ("MODEL_RECEIPTS_DIR", ""),
+    ];
+    let walk = || {
+        let checker = Checker::new(Thicket(1)).simulate(1, 3).max_time(Duration::from_secs(2));
+        checker.locked("thicket").run().assert_holds();
+    };
+    let Some(output) = output_of(None, &variables, walk) else { return };
+    assert_says(&output, &["1 failed", "behaviour for the lock `thicket` is unfinished"]);
+    assert!(!root.path().join("model-locks/thicket.lock").exists());
+}
+
 /// Each step takes a moment, until every check has had time to show its progress.
 macro_rules! slow_model {
     ($name:ident) => {
