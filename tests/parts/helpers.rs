@@ -193,8 +193,11 @@ fn a_lock_has_the_helpers_that_its_own_check_calls_and_each_part() {
     assert_says(&output, &["1 failed", "incomplete"]);
     assert!(!output.contains("The lock"), "{output}");
 
-    let digest = &text.split_once("Meter::has_room = ").unwrap().1[..16];
-    fs::write(&counter, text.replace(digest, "0123456789abcdef")).unwrap();
+    // With the same form, it would only have other names for its variables.
+    let [code, form] =
+        ["Meter::has_room = ", "form: "].map(|it| &text.split_once(it).unwrap().1[..16]);
+    let other = "0123456789abcdef";
+    fs::write(&counter, text.replace(code, other).replace(form, other)).unwrap();
     assert_says(
         &run(&[]).unwrap(),
         &["1 failed", "the helper `Meter::has_room` of the check changed"],

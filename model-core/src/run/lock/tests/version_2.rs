@@ -106,15 +106,14 @@ fn a_renaming_is_told_as_that_and_hides_no_other_start() {
 
 #[test]
 fn version_1_is_honoured_by_its_own_rules_and_left_only_for_the_better() {
-    let (old, new, changed) =
-        (Lock::parse(SAMPLE).unwrap(), edited(&[]), edited(&[("0bb", "1bb")]));
+    let (old, checked) = (Lock::parse(SAMPLE).unwrap(), ("\n  overflow checks: off", ""));
+    let (new, changed) = (edited(&[checked]), edited(&[checked, ("0bb", "1bb")]));
     assert_eq!(changes_of_check(&old, &new), []);
     assert_eq!(changes_of_check(&old, &changed)[0].text, "the code of the rule `safe` changed");
     let upgrade = format!("the lock is now of version 2, which adds {UPGRADE}");
     assert_eq!(words(&old, &new), [format!("stronger: {upgrade}")]);
     assert_eq!(words(&old, &changed)[1], format!("changed, needs review: {upgrade}"));
-    let wrapping = edited(&[("kind: mutation", "kind: mutation\n  overflow checks: off")]);
-    assert!(words(&old, &wrapping)[0].starts_with("changed, needs review: overflow checks"));
+    assert!(words(&old, &edited(&[]))[0].starts_with("changed, needs review: overflow checks"));
     assert!(words(&new, &old)[0].starts_with("weaker: the lock is back at version 1"));
 }
 
