@@ -155,8 +155,9 @@ fn harmless_edits_are_at_most_reworded() {
     );
     (till.verify(&[("Order", "Sale"), ("Adapter", "Glue")]).exits(0))
         .says("reworded: the type `Order` is renamed to `Sale`");
+    let fields = [("Till", "Desk"), ("is_closed", "has_ended"), ("tries", "attempts")];
     (till.refuses(
-        &[("Till", "Desk"), ("is_closed", "has_ended"), ("tries", "attempts")],
+        &[&rewritten[..], &fields].concat(),
         "the field `is_closed` of `Desk` is renamed to `has_ended`",
     ))
     .says("the field `tries` of `Order` is renamed to `attempts`")
