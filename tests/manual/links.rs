@@ -44,6 +44,14 @@ fn relative_links_resolve() {
 }
 
 #[test]
+fn a_packaged_readme_has_no_relative_link() {
+    for package in ["model-cli", "model-core", "model-macros"] {
+        let text = read(format!("{package}/README.md"));
+        assert_eq!(relative_links(&text).next(), None, "{package} is packaged without the manual");
+    }
+}
+
+#[test]
 fn a_missing_file_or_heading_is_noticed() {
     let text = "[a](cli.md#exit-codes) [b](gone.md)\n```\n[c](code)\n```\n[d](cli.md#gone)";
     let page = root().join("docs/locks.md");
