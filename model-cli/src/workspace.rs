@@ -103,6 +103,15 @@ impl Workspace {
         folder.join(FOLDER).join(format!("{}.{EXTENSION}", lock.name))
     }
 
+    /// Whether the root manifest says how far tests are optimized. `test` inherits from `dev`.
+    pub fn sets_test_opt_level(&self) -> Result<bool> {
+        let path = self.root.join("Cargo.toml");
+        let read = || anyhow::Ok(fs::read_to_string(&path)?.parse::<toml::Table>()?);
+        let manifest = read().with_context(|| format!("cannot read {}", path.display()))?;
+        let level = |profile| manifest.get("profile")?.get(profile)?.get("opt-level");
+        Ok(level("test").or(level("dev")).is_some())
+    }
+
     /// From the workspace's root, with `/` on every platform.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().replace('\\', "/")

@@ -19,6 +19,13 @@ const LOCKS: [(&str, &str); 3] = [
     ("starter-code", include_str!("../../templates/starter-code.lock")),
     ("starter-mutation", include_str!("../../templates/starter-mutation.lock")),
 ];
+const PROFILE_ADVICE: &str = "\
+Tests are not optimized. Checks run about ten times faster with this in the workspace's Cargo.toml:
+
+[profile.test]
+opt-level = 2
+
+";
 
 #[derive(Args)]
 pub struct Options {
@@ -41,6 +48,9 @@ pub fn run(options: &Options, output: Output) -> Result<Exit> {
              `cargo add -p {name} --dev model-core` with its `--path` or `--git`, and try again"
         );
     };
+    if !workspace.sets_test_opt_level()? {
+        tell(PROFILE_ADVICE);
+    }
 
     let starter = member.folder.join(format!("tests/{STARTER_NAME}.rs"));
     // A second test of one name would make the manifest invalid.

@@ -67,6 +67,28 @@ fn init_overwrites_nothing() {
 
 #[test]
 #[ignore = "builds a crate; .ci/locks runs it"]
+fn init_prints_the_profile_lines_while_they_are_missing() {
+    let scratch = without_models("started-unoptimized");
+    let manifest = scratch.read("Cargo.toml");
+    for (profile, is_missing) in [
+        ("", true),
+        ("[profile.release]\nopt-level = 2", true),
+        ("[profile.test.package.model-core]\nopt-level = 3", true),
+        ("[profile.test]\nopt-level = 1", false),
+        ("[profile]\ndev.opt-level = \"s\"", false),
+    ] {
+        let text = format!("\u{feff}{manifest}\n{profile}\n").replace('\n', "\r\n");
+        scratch.write("Cargo.toml", &text);
+        let ran = scratch.run("cargo model init").exits(0);
+        match is_missing {
+            true => ran.says("[profile.test]\nopt-level = 2"),
+            false => ran.never_says("opt-level"),
+        };
+    }
+}
+
+#[test]
+#[ignore = "builds a crate; .ci/locks runs it"]
 fn init_names_what_is_in_its_way() {
     let scratch = without_models("not-started");
     scratch.edit("Cargo.toml", "[dev-dependencies]", "[build-dependencies]");
