@@ -24,6 +24,9 @@ mod comparison_page {}
 #[doc = include_str!("../../docs/conformance.md")]
 mod conformance_page {}
 
+#[doc = include_str!("../../docs/glossary.md")]
+mod glossary_page {}
+
 #[doc = include_str!("../../docs/large-models.md")]
 mod large_models_page {}
 
@@ -59,6 +62,9 @@ mod processes_page {}
 
 #[doc = include_str!("../../docs/proofs.md")]
 mod proofs_page {}
+
+#[doc = include_str!("../../docs/real-code.md")]
+mod real_code_page {}
 
 #[doc = include_str!("../../docs/threads.md")]
 mod threads_page {}

@@ -9,7 +9,7 @@ fn assert_shows(page: &str, file: &str, start: &str, report: &str) {
     let model = read(format!("tests/manual/{file}"));
     assert!(text.contains(&format!("\n{model}")), "{page} must show tests/manual/{file}");
     assert!(text.contains(&format!("verify({start});")), "{page} must start from {start}");
-    let report = report.replace('\\', "/").replace("tests/manual/", "tests/");
+    let report = report.replace(r"tests\manual\", "tests/").replace("tests/manual/", "tests/");
     let block = format!("```text\n{}\n```", report.trim_end());
     assert!(text.contains(&block), "{page} must show:\n{block}");
 }
@@ -19,9 +19,8 @@ mod shop {
 
     #[test]
     fn the_readme_shows_the_real_report() {
-        let report = Checker::new(Shop { stock: 1, saw_stock: [false; 2] }).run().to_string();
-        let start = "Shop { stock: 1, saw_stock: [false; 2] }";
-        super::assert_shows("README.md", "shop.rs", start, &report);
+        let report = Checker::new(shop()).run().to_string();
+        super::assert_shows("README.md", "shop.rs", "shop()", &report);
     }
 }
 
