@@ -1,6 +1,6 @@
 //! What a check of schedules leaves outside its process.
 
-use crate::child::output_of;
+use crate::child::{output_of, output_with_locks_in};
 use crate::support::assert_says;
 use model_core::prelude::*;
 use model_core::shuttle::sync::atomic::{AtomicU8, Ordering::SeqCst};
@@ -36,22 +36,15 @@ fn a_check_of_schedules_leaves_a_receipt_for_cargo_model_verify() {
 fn a_check_of_schedules_is_locked_and_each_weakening_is_named() {
     let root = tempfile::tempdir().unwrap();
     let run = |mode: &str, weakening: &str| {
-        let folder = root.path().to_str().unwrap();
-        let variables = [("CARGO_MANIFEST_DIR", folder), ("MODEL_LOCK", mode), ("LESS", weakening)];
-        output_of(
-            None,
-            &[&variables[..], &[("CI", ""), ("MODEL_RECEIPTS_DIR", "")]].concat(),
-            || {
-                let less = std::env::var("LESS").unwrap();
-                let calls = vec![TurnstileAction::Pass; if less == "calls" { 1 } else { 2 }];
-                let check = Linearizability::new(Turnstile(0)).locked("turnstile");
-                let check = check.thread(calls).thread([TurnstileAction::Pass]);
-                let check = if less == "steps" { check.allow_uninterrupted("pass") } else { check };
-                let pass =
-                    |count: &AtomicU8, _: &_| TurnstileOutput::Pass(count.fetch_add(1, SeqCst));
-                check.run(|_| AtomicU8::new(0), pass).assert_holds();
-            },
-        )
+        output_with_locks_in(root.path(), &[("MODEL_LOCK", mode), ("LESS", weakening)], || {
+            let less = std::env::var("LESS").unwrap();
+            let calls = vec![TurnstileAction::Pass; if less == "calls" { 1 } else { 2 }];
+            let check = Linearizability::new(Turnstile(0)).locked("turnstile");
+            let check = check.thread(calls).thread([TurnstileAction::Pass]);
+            let check = if less == "steps" { check.allow_uninterrupted("pass") } else { check };
+            let pass = |count: &AtomicU8, _: &_| TurnstileOutput::Pass(count.fetch_add(1, SeqCst));
+            check.run(|_| AtomicU8::new(0), pass).assert_holds();
+        })
     };
     let Some(output) = run("accept", "") else { return };
     assert_says(&output, &["1 passed", "wrote model-locks/turnstile.lock"]);

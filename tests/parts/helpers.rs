@@ -1,7 +1,7 @@
 //! `#[model(helpers)]`, and what locks keep of helpers and of parts.
 
 use super::assert_says;
-use super::child::output_of;
+use super::child::output_with_locks_in;
 use super::plant::Plant;
 use model_core::prelude::*;
 use std::{env, fs};
@@ -142,13 +142,7 @@ fn helpers_are_ordinary_methods() {
 fn a_lock_has_the_helpers_that_its_own_check_calls_and_each_part() {
     let root = tempfile::tempdir().unwrap();
     let run = |variables: &[(&str, &str)]| {
-        let own = [
-            ("CARGO_MANIFEST_DIR", root.path().to_str().unwrap()),
-            ("MODEL_LOCK", "check"),
-            ("RUST_BACKTRACE", "0"),
-        ];
-        let unset = ["CI", "MODEL_RECEIPTS_DIR", "NEXTEST_RUN_ID"].map(|name| (name, ""));
-        output_of(None, &[&own, &unset[..], variables].concat(), || {
+        output_with_locks_in(root.path(), variables, || {
             let _ = Checker::new(Counter::default()).run();
             Checker::new(Plant::new(2, 1)).locked("plant").run().assert_holds();
             let limit = if env::var_os("IS_CUT").is_some() { 1 } else { 100 };

@@ -1,5 +1,6 @@
 //! Runs a test again, in a process of its own.
 
+use std::path::Path;
 use std::process::Command;
 
 const IS_CHILD: &str = "MODEL_TEST_IS_CHILD";
@@ -36,4 +37,20 @@ pub fn output_of(
         .output()
         .unwrap();
     Some(String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+/// Like [`output_of`], for a child that checks the locks under `root`, whatever runs the parent.
+/// `variables` win over those set here.
+pub fn output_with_locks_in(
+    root: &Path,
+    variables: &[(&str, &str)],
+    body: impl FnOnce(),
+) -> Option<String> {
+    let own = [
+        ("CARGO_MANIFEST_DIR", root.to_str().unwrap()),
+        ("MODEL_LOCK", "check"),
+        ("RUST_BACKTRACE", "0"),
+    ];
+    let unset = ["CI", "MODEL_RECEIPTS_DIR", "NEXTEST_RUN_ID"].map(|name| (name, ""));
+    output_of(None, &[&own, &unset[..], variables].concat(), body)
 }

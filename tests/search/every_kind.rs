@@ -1,7 +1,7 @@
 //! What all kinds of check do alike, since they share one core.
 
 use super::assert_says;
-use super::child::output_of;
+use super::child::{output_of, output_with_locks_in};
 use super::limits::Counter;
 use model_core::prelude::*;
 use model_core::threads::History;
@@ -110,9 +110,7 @@ fn climbs(calls: u8) -> History<Ladder> {
 fn a_history_is_locked_and_leaves_a_receipt() {
     let root = tempfile::tempdir().unwrap();
     let run = |variables: &[(&str, &str)]| {
-        let own = [("CARGO_MANIFEST_DIR", root.path().to_str().unwrap()), ("MODEL_LOCK", "check")];
-        let unset = ["CI", "MODEL_RECEIPTS_DIR"].map(|name| (name, ""));
-        output_of(None, &[&own, &unset[..], variables].concat(), || {
+        output_with_locks_in(root.path(), variables, || {
             let rungs = if env::var_os("IS_CHANGED").is_some() { 8 } else { 9 };
             climbs(2).check(Ladder { rungs, rung: 0 }).assert_holds();
         })
@@ -156,17 +154,12 @@ impl Thicket {
 #[test]
 fn a_digest_that_runs_out_of_time_is_never_locked() {
     let root = tempfile::tempdir().unwrap();
-    let variables = [
-        ("CARGO_MANIFEST_DIR", root.path().to_str().unwrap()),
-        ("MODEL_LOCK", "accept"),
-        ("CI", ""),
-        ("MODEL_RECEIPTS_DIR", ""),
-    ];
+    let accept = [("MODEL_LOCK", "accept")];
     let walk = || {
         let checker = Checker::new(Thicket(1)).simulate(1, 3).max_time(Duration::from_secs(2));
         checker.locked("thicket").run().assert_holds();
     };
-    let Some(output) = output_of(None, &variables, walk) else { return };
+    let Some(output) = output_with_locks_in(root.path(), &accept, walk) else { return };
     assert_says(&output, &["1 failed", "behaviour for the lock `thicket` is unfinished"]);
     assert!(!root.path().join("model-locks/thicket.lock").exists());
 }

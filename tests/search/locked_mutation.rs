@@ -1,7 +1,7 @@
 //! `Checker::locked(..).mutate()`, in a child process whose crate is a scratch folder.
 
 use super::assert_says;
-use super::child::output_of;
+use super::child::output_with_locks_in;
 use model_core::prelude::*;
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -39,13 +39,7 @@ impl Shop {
 fn a_weakened_helper_outside_the_block_is_caught_and_an_incomplete_run_is_not_recorded() {
     let root = tempfile::tempdir().unwrap();
     let run = |variables: &[(&str, &str)]| {
-        let own = [
-            ("CARGO_MANIFEST_DIR", root.path().to_str().unwrap()),
-            ("MODEL_LOCK", "check"),
-            ("RUST_BACKTRACE", "0"),
-        ];
-        let unset = ["CI", "MODEL_RECEIPTS_DIR", "NEXTEST_RUN_ID"].map(|name| (name, ""));
-        output_of(None, &[&own, &unset[..], variables].concat(), || {
+        output_with_locks_in(root.path(), variables, || {
             Checker::new(Shop { stock: 2 }).locked("shop").mutate().assert_holds();
         })
     };
