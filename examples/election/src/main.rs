@@ -80,7 +80,7 @@ fn the_election_is_safe() {
 }
 
 #[test]
-#[ignore = "takes half a minute without --release"]
+#[ignore = "takes half a minute without --release; .ci/run runs it"]
 fn the_election_is_safe_over_half_a_million_states() {
     let report =
         Checker::new(Cluster::new([3, 3, 0], None)).max_time(std::time::Duration::MAX).run();
