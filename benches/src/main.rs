@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p model-benches -- [--rounds N] [WORKLOAD…]`
 
+mod floor;
 mod measure;
 mod on_collections;
 mod ours;

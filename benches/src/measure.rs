@@ -103,9 +103,14 @@ pub fn take_turns(mut contenders: Vec<Contender>, rounds: usize) -> Result<Vec<R
 
 /// Runs contenders on one graph, and fails unless they all count the same states.
 pub fn compare(title: &str, contenders: Vec<Contender>, rounds: usize) -> Result<()> {
+    compare_rows(title, contenders, rounds).map(drop)
+}
+
+pub fn compare_rows(title: &str, contenders: Vec<Contender>, rounds: usize) -> Result<Vec<Row>> {
     let rows = take_turns(contenders, rounds)?;
     print_table(title, &rows);
-    ensure_same_counts(&rows)
+    ensure_same_counts(&rows)?;
+    Ok(rows)
 }
 
 fn ensure_same_counts(rows: &[Row]) -> Result<()> {

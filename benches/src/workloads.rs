@@ -1,10 +1,13 @@
 //! What is measured, and by whom.
 
-use crate::measure::{Contender, Counts, compare, median, print_table, take_turns};
+use crate::measure::{
+    Contender, Counts, Row, compare, compare_rows, median, print_table, run, take_turns,
+};
 use crate::on_collections::{btree, inline};
+use crate::ours::raft::liveness::FairRaft;
 use crate::ours::{self, ewd840, two_phase_arrays, two_phase_sets};
 use crate::peers::{self, hand_packed, spin, stateright_counts};
-use crate::{processes, records, user_crates};
+use crate::{floor, processes, records, user_crates};
 use anyhow::{Context, Result, bail};
 use model_core::prelude::*;
 use std::process::Command;
@@ -21,6 +24,7 @@ pub const ALL: &[(&str, Workload)] = &[
             Vec::new(),
             rounds,
         )
+        .map(drop)
     }),
     ("arrays-9", |rounds| {
         let others = spin::two_phase(9)?
@@ -28,6 +32,7 @@ pub const ALL: &[(&str, Workload)] = &[
             .chain([child("packed by hand, no rule", "packed/9")?])
             .collect();
         against_stateright("TwoPhase, 9 managers, arrays", "arrays-9", "arrays-9", others, rounds)
+            .map(drop)
     }),
     ("sets", |rounds| {
         against_stateright(
@@ -37,6 +42,7 @@ pub const ALL: &[(&str, Workload)] = &[
             Vec::new(),
             rounds,
         )
+        .map(drop)
     }),
     ("btree", |rounds| {
         against_stateright(
@@ -46,12 +52,31 @@ pub const ALL: &[(&str, Workload)] = &[
             Vec::new(),
             rounds,
         )
+        .map(drop)
     }),
     ("paxos", |rounds| {
         on_both_families("Paxos, 3 acceptors, 2 values, 4 ballots", "paxos", rounds)
     }),
     ("store", |rounds| {
         on_both_families("KeyValueStore, 2 keys, 2 values, 3 transactions", "store", rounds)
+    }),
+    ("mutex", |rounds| with_floor("Lamport's mutex, 3 processes", "mutex", Vec::new(), rounds)),
+    ("commit", |rounds| {
+        with_floor("Paxos Commit, 2 managers, 3 acceptors", "commit", Vec::new(), rounds)
+    }),
+    ("raft", |rounds| with_floor("Raft, 3 servers, 4 terms", "raft", Vec::new(), rounds)),
+    ("raft-checks", |rounds| {
+        let checks = [
+            ("safety", "raft"),
+            ("with symmetry", "symmetric-raft"),
+            ("with liveness", "live-raft"),
+        ];
+        let children = checks.iter().map(|(label, name)| child(label, &format!("ours/{name}")));
+        print_table(
+            "Raft, 3 servers, 4 terms",
+            &take_turns(children.collect::<Result<_>>()?, rounds)?,
+        );
+        Ok(())
     }),
     ("two-threads", two_threads),
     ("unoptimized", user_crates::unoptimized),
@@ -99,6 +124,13 @@ pub fn run_here(name: &str) -> Result<()> {
         ["ours", "paxos-btree"] => ours::counts(Checker::new(btree::paxos().0)),
         ["ours", "store"] => ours::counts(Checker::new(inline::store().0)),
         ["ours", "store-btree"] => ours::counts(Checker::new(btree::store().0)),
+        ["ours", "mutex"] => ours::counts(Checker::new(peers::mutex::start().0)),
+        ["ours", "commit"] => ours::counts(Checker::new(peers::paxos_commit::start().0)),
+        ["ours", "raft"] => ours::counts(Checker::new(peers::raft::start().0)),
+        ["ours", "symmetric-raft"] => ours::counts(Checker::new(peers::raft::start().0).symmetry()),
+        ["ours", "live-raft"] => {
+            ours::counts(Checker::new(FairRaft { raft: peers::raft::start().0 }))
+        }
         ["ours", "ring"] => ours::counts(Checker::from_states(ewd840::safe::Ring::<8>::starts())),
         ["ours", "live-ring"] => {
             ours::counts(Checker::from_states(ewd840::live::Ring::<8>::starts()))
@@ -106,6 +138,7 @@ pub fn run_here(name: &str) -> Result<()> {
         ["ours", "symmetric"] => {
             ours::counts(Checker::new(ours::two_phase::TwoPhase::new(12)).symmetry())
         }
+        ["floor", model] => return print_floor(model),
         ["buyers", contender, buyers] => processes::run_here(contender, buyers.parse()?)?,
         ["packed", managers] => hand_packed::two_phase(managers.parse()?),
         ["stateright", model, threads] => match (model, threads.parse()?) {
@@ -120,6 +153,9 @@ pub fn run_here(name: &str) -> Result<()> {
             ("paxos-btree", threads) => stateright_counts(btree::paxos(), threads),
             ("store", threads) => stateright_counts(inline::store(), threads),
             ("store-btree", threads) => stateright_counts(btree::store(), threads),
+            ("mutex", threads) => stateright_counts(peers::mutex::start(), threads),
+            ("commit", threads) => stateright_counts(peers::paxos_commit::start(), threads),
+            ("raft", threads) => stateright_counts(peers::raft::start(), threads),
             _ => bail!("Stateright has no model {model:?}"),
         },
         _ => bail!("there is no child {name:?}"),
@@ -140,13 +176,13 @@ fn against_stateright(
     theirs: &str,
     others: Vec<Contender>,
     rounds: usize,
-) -> Result<()> {
+) -> Result<Vec<Row>> {
     let mut contenders = vec![
         child("model-core", &format!("ours/{ours}"))?,
         child("Stateright", &format!("stateright/{theirs}/1"))?,
     ];
     contenders.extend(others);
-    compare(title, contenders, rounds)
+    compare_rows(title, contenders, rounds)
 }
 
 fn on_both_families(title: &str, model: &str, rounds: usize) -> Result<()> {
@@ -154,7 +190,28 @@ fn on_both_families(title: &str, model: &str, rounds: usize) -> Result<()> {
         child("model-core, std's collections", &format!("ours/{model}-btree"))?,
         child("Stateright, std's collections", &format!("stateright/{model}-btree/1"))?,
     ];
-    against_stateright(title, model, model, others, rounds)
+    with_floor(title, model, others, rounds)
+}
+
+fn with_floor(title: &str, model: &str, others: Vec<Contender>, rounds: usize) -> Result<()> {
+    let rows = against_stateright(title, model, model, others, rounds)?;
+    let (_, seconds) = run(&mut child("", &format!("floor/{model}"))?.command)?;
+    let share = 100.0 * seconds.trim().parse::<f64>()? / rows[0].usage.cpu_seconds;
+    println!("\nThe model's own code takes {} s, or {share:.0}% of the first row.", seconds.trim());
+    Ok(())
+}
+
+fn print_floor(model: &str) -> Result<()> {
+    let seconds = match model {
+        "paxos" => floor::seconds(inline::paxos()),
+        "store" => floor::seconds(inline::store()),
+        "mutex" => floor::seconds(peers::mutex::start()),
+        "commit" => floor::seconds(peers::paxos_commit::start()),
+        "raft" => floor::seconds(peers::raft::start()),
+        _ => bail!("no floor is measured for {model:?}"),
+    };
+    println!("{seconds:.2}");
+    Ok(())
 }
 
 /// Apart from the rest, since wall time means something only on an idle machine.

@@ -1,10 +1,10 @@
 //! Three servers on a lossy network, and what Raft promises of them.
 
-use crate::node::{Entry, Id, Message, Node, Role};
+use super::node::{Entry, Id, Message, Node, Role};
 use model_core::net::{Envelope, Network};
 use model_core::prelude::*;
 
-#[derive(Clone, Copy, Debug, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, State)]
 pub struct Size {
     pub terms: u8,
     pub entries: usize,
@@ -12,11 +12,12 @@ pub struct Size {
 }
 
 #[model]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Raft {
     #[constant]
     pub size: Size,
-    nodes: Map<Id, Node>,
-    net: Network<Id, Message>,
+    pub nodes: Map<Id, Node>,
+    pub net: Network<Id, Message>,
     /// Each index that a leader has committed: its entry, and the term in which that first was.
     committed: Vec<(Entry, u8)>,
 }
@@ -43,7 +44,7 @@ impl Raft {
         self.nodes.get_mut(&id).expect("every id has a node")
     }
 
-    fn all(&self, role: Role) -> impl Iterator<Item = Id> {
+    pub fn all(&self, role: Role) -> impl Iterator<Item = Id> {
         self.nodes.iter().filter(move |(_, node)| node.role == role).map(|(&id, _)| id)
     }
 
@@ -90,13 +91,13 @@ impl Raft {
 
     /// A term has at most one leader
     #[invariant(a in self.all(Role::Leader), b in self.all(Role::Leader), broken_by = "forgotten_vote")]
-    fn election_safety(&self, a: Id, b: Id) -> bool {
+    pub fn election_safety(&self, a: Id, b: Id) -> bool {
         a == b || self.node(a).term != self.node(b).term
     }
 
     /// Logs with one term at one index are the same up to there
     #[invariant(broken_by = "forgotten_vote")]
-    fn log_matching(&self) -> bool {
+    pub fn log_matching(&self) -> bool {
         [(Id::S1, Id::S2), (Id::S1, Id::S3), (Id::S2, Id::S3)].into_iter().all(|(a, b)| {
             let (a, b) = (&self.node(a).log, &self.node(b).log);
             (0..a.len().min(b.len())).all(|i| a[i].0 != b[i].0 || a[..=i] == b[..=i])
@@ -105,7 +106,7 @@ impl Raft {
 
     /// A leader has every entry that was committed in an earlier term
     #[invariant(id in self.all(Role::Leader), broken_by = "figure_8")]
-    fn leader_completeness(&self, id: Id) -> bool {
+    pub fn leader_completeness(&self, id: Id) -> bool {
         let Node { term, log, .. } = self.node(id);
         let mut committed = self.committed.iter().enumerate();
         committed.all(|(i, (entry, when))| when >= term || log.get(i) == Some(entry))

@@ -3,9 +3,11 @@
 //! `cargo run --release --example raft`
 
 mod cluster;
+mod liveness;
 mod node;
 
 use cluster::{Raft, Size};
+use liveness::FairRaft;
 use model_core::WithBug;
 use model_core::prelude::*;
 
@@ -18,6 +20,8 @@ fn main() {
         verify(Raft::new(size)).print();
         println!();
     }
+    verify(FairRaft { raft: Raft::new(FOUR_TERMS) }).print();
+    println!();
     for (size, bug, rule) in [
         (ONE_TERM, "forgotten_vote", "election_safety"),
         (FOUR_TERMS, "figure_8", "leader_completeness"),
@@ -31,6 +35,11 @@ fn main() {
 #[test]
 fn one_term_is_safe() {
     assert_eq!(verify(Raft::new(ONE_TERM)).states(), 1_548);
+}
+
+#[test]
+fn a_leader_that_keeps_trying_commits() {
+    verify(FairRaft { raft: Raft::new(ONE_TERM) });
 }
 
 #[test]

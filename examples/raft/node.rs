@@ -3,7 +3,7 @@
 
 use model_core::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State, Finite)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, State, Finite)]
 pub enum Id {
     S1,
     S2,
@@ -11,11 +11,11 @@ pub enum Id {
 }
 
 /// An entry's term, and its command, which is known by the leader that took it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, State)]
 pub struct Entry(pub u8, pub Id);
 
 /// `last` and `after` are an entry's term and index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, State)]
 pub enum Message {
     AskVote { term: u8, last: (u8, usize) },
     Vote { term: u8 },
@@ -23,7 +23,7 @@ pub enum Message {
     Stored { term: u8, index: usize },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
 pub enum Role {
     #[default]
     Follower,
@@ -32,7 +32,7 @@ pub enum Role {
 }
 
 #[model]
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub struct Node {
     pub term: u8,
     pub voted_for: Option<Id>,

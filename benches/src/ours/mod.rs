@@ -3,8 +3,16 @@
 pub mod ewd840;
 #[path = "../../../examples/todo/fate.rs"]
 mod fate;
+pub mod mutex;
 #[path = "../../../examples/todo/naive.rs"]
 pub mod naive;
+pub mod paxos_commit;
+#[path = "../../../examples/raft"]
+pub mod raft {
+    pub mod cluster;
+    pub mod liveness;
+    pub mod node;
+}
 #[path = "../../../tests/classics/models/t_commit.rs"]
 mod t_commit;
 #[path = "../../../tests/classics/models/two_phase.rs"]

@@ -43,9 +43,7 @@ impl Model for Start {
     }
 
     fn next_state(&self, state: &KeyValueStore, action: Action) -> Option<KeyValueStore> {
-        let mut next = state.clone();
-        model_core::Model::apply(&mut next, &action);
-        Some(next)
+        crate::peers::after(state, &action)
     }
 
     fn properties(&self) -> Vec<Property<Self>> {

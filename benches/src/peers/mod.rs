@@ -1,6 +1,9 @@
 //! The same models for the other contenders.
 
 pub mod hand_packed;
+pub mod mutex;
+pub mod paxos_commit;
+pub mod raft;
 pub mod spin;
 pub mod two_phase_arrays;
 pub mod two_phase_sets;
@@ -29,4 +32,12 @@ where
     // Freeing its tables is no part of the search.
     std::mem::forget(checker);
     counts
+}
+
+/// `next_state` for a model that has model-core's own steps.
+#[inline]
+pub fn after<M: model_core::Model>(state: &M, action: &M::Action) -> Option<M> {
+    let mut next = state.clone();
+    next.apply(action);
+    Some(next)
 }
