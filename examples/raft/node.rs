@@ -4,6 +4,7 @@
 use model_core::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, State, Finite)]
+#[state(symmetric)]
 pub enum Id {
     S1,
     S2,

@@ -16,8 +16,9 @@ pub use crate::model::view::{LabelByDebug, LabelByDisplay, ViewLabel};
 pub use crate::model::{Argument, Flow, StepSink};
 pub use crate::state::Codec;
 pub use crate::state::decoder::Decoder;
+pub use crate::state::encoder::Encoder;
 pub use crate::state::fields::{
-    ALL_FIELDS, Loader, Patch, ThroughDerefMut, WithoutDerefMut, fields_named,
+    ALL_FIELDS, Loader, Patch, PlainPatch, ThroughDerefMut, WithoutDerefMut, fields_named,
 };
 pub use crate::state::fingerprint::{key, keyed};
 pub use crate::state::ids::{IdNumber, Renaming};

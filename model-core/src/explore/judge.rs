@@ -95,6 +95,11 @@ impl<'a, M: Model> Judge<'a, M> {
         !(self.step_rules.is_empty() && self.refinements.is_empty() && self.bounds.is_empty())
     }
 
+    #[inline(always)]
+    pub fn has_refinements(&self) -> bool {
+        !self.refinements.is_empty()
+    }
+
     /// Runs a rule's code. `None` if it is muted, or if it panicked or was cut short, which is
     /// recorded.
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::behaviour::NewRecorder;
 use super::budget::Budget;
 use crate::model::Model;
 use crate::model::description::Description;
-use crate::state::encoder::{Encoder, Excess};
+use crate::state::canonical::CodeOf;
 
 pub(crate) struct Plan<'a, M: Model> {
     pub description: &'a Description<M>,
@@ -12,7 +12,8 @@ pub(crate) struct Plan<'a, M: Model> {
     pub budget: &'a Budget,
     /// The actions that need never be enabled.
     pub may_be_unused: &'a [usize],
-    pub symmetry: Option<CanonicalCode<M>>,
+    /// Gives canonical codes. A pointer, so that a check without symmetry does not compile it.
+    pub symmetry: Option<CodeOf<M>>,
     pub role: Role,
     pub recorder: Option<NewRecorder<M>>,
 }
@@ -26,6 +27,3 @@ pub(crate) enum Role {
     /// A copy of a model that was seen to repeat itself, so that only its failures are repeated.
     Variant,
 }
-
-/// A pointer, so that a check without symmetry does not compile it.
-pub(crate) type CanonicalCode<M> = fn(&M, &mut Encoder) -> Result<Vec<u64>, Excess>;

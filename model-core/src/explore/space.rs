@@ -13,6 +13,7 @@ use crate::model::cases::Probe;
 use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::Trace;
 use crate::state::decoder::Decoder;
+use crate::state::fields::Cursor;
 
 pub(crate) struct Space {
     pub(super) states: StateSet,
@@ -49,12 +50,14 @@ impl Space {
     }
 
     pub fn state<M: Model>(&self, number: u32) -> M {
-        self.states.get(number)
+        let mut code = Vec::new();
+        self.states.arena.read(self.states.offset_of(number), &mut code);
+        M::decode_fields(&mut Decoder::new(&code, &self.states.encoder.tables), 0)
     }
 
     /// For a space that has a state.
     pub fn reader<M: Model>(&self) -> Reader<M> {
-        Reader { state: self.state(0), code: Vec::new(), offset: 0 }
+        Reader { state: self.state(0), copy: self.state(0), cursor: Cursor::new::<M>(), offset: 0 }
     }
 
     /// A shortest trace to a state. `subject` is what the trace is to show.
@@ -87,8 +90,8 @@ impl Space {
         let step = find_attempt(state, |attempt| {
             let Attempt::Taken(step) = attempt else { return None };
             let leads_there = match plan.symmetry {
-                Some(code_of) => arena.holds(offset, &code_of(&step.next, encoder).ok()?),
-                None => arena.holds(offset, encoder.code_of(&step.next).ok()?),
+                Some(code_of) => arena.holds(offset, code_of(&step.next, encoder).ok()?),
+                None => arena.holds(offset, encoder.stored_code_of(&step.next).ok()?),
             };
             (leads_there && is_wanted(state, &step.action)).then_some(step)
         })?;
@@ -103,14 +106,15 @@ impl Space {
 /// Decodes the states in order, each over the one before.
 pub(crate) struct Reader<M> {
     state: M,
-    code: Vec<u64>,
+    copy: M,
+    cursor: Cursor,
     offset: usize,
 }
 
 impl<M: Model> Reader<M> {
-    pub fn next(&mut self, space: &Space) -> &M {
-        self.offset = space.states.arena.read(self.offset, &mut self.code);
-        self.state.decode_into(&mut Decoder::new(&self.code, &space.states.encoder.tables));
+    pub fn next(&mut self, space: &mut Space) -> &M {
+        self.offset = space.states.arena.read(self.offset, self.cursor.next_code());
+        self.cursor.load(&mut self.state, &mut self.copy, &mut space.states.encoder);
         &self.state
     }
 }

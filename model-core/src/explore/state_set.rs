@@ -6,10 +6,10 @@
 use super::budget::{MAX_STATES, Stop};
 use super::store::arena::Arena;
 use super::store::prefetch;
-use super::store::table::{after, home};
 use crate::state::decoder::Decoder;
 use crate::state::encoder::{Encoder, Excess};
-use crate::state::fields::{Layout, Patch, slots_of};
+use crate::state::fields::{Layout, PlainPatch, slots_of};
+use crate::state::hash::{after, home};
 use crate::state::{Codec, hash};
 
 const EMPTY: u32 = u32::MAX;
@@ -172,7 +172,7 @@ pub(super) fn blame<M: Codec>(state: &M, encoder: &mut Encoder) -> Stop {
     let mut longest = (0, 0);
     for slot in 0..slots_of::<M>() {
         encoder.start();
-        state.encode_fields(1 << slot, &mut Patch::new(&nothing, encoder));
+        state.encode_fields(1 << slot, &mut PlainPatch::new(&nothing, encoder));
         match encoder.finish() {
             Err(excess) => return Stop::LargeState { excess, field: M::FIELD_NAMES[slot] },
             Ok(code) => longest = longest.max((code.len(), slot)),

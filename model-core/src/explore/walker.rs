@@ -58,7 +58,7 @@ impl<M: Model> Walker<M> {
         let states = &mut space.states;
         states.build_index();
         states.arena.read(states.offset_of(number), recorder.cursor.next_code());
-        recorder.cursor.load(&mut self.state, &mut recorder.scratch, &states.encoder.tables);
+        recorder.cursor.load(&mut self.state, &mut recorder.scratch, &mut states.encoder);
         recorder.steps.clear();
         recorder.codes.clear();
         recorder.ends.clear();

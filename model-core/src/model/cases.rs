@@ -86,7 +86,7 @@ impl Cases {
 
     /// One value for all the cases that differ only by symmetric ids.
     fn canonical<T: Codec>(&mut self, case: &T) -> T {
-        let code = canonical_code(case, &mut self.encoder).expect(TOO_LARGE);
+        let code = canonical_code(case, &mut self.encoder).expect(TOO_LARGE).to_vec();
         T::decode(&mut Decoder::new(&code, &self.encoder.tables))
     }
 

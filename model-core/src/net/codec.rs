@@ -1,10 +1,10 @@
-//! A network's code is that of its messages, then three bits for its kind. The messages come
-//! first so that a step is patched into them as into any sequence.
+//! A network's code is that of its messages, then three bits for its kind.
 
 use super::{Delivery, Envelope, Network};
 use crate::state::Codec;
 use crate::state::collections::sealed::Sealed;
 use crate::state::decoder::Decoder;
+use crate::state::encoder::Encoder;
 use crate::state::fields::{Loader, Patch};
 use crate::state::fingerprint;
 use crate::state::ids::Renaming;
@@ -72,6 +72,11 @@ impl<Id: Codec, Message: Codec> Codec for Envelope<Id, Message> {
 
 impl<Id, Message> Network<Id, Message> {
     #[inline(always)]
+    fn kind(&self) -> (Delivery, bool) {
+        (self.delivery, self.is_lossy)
+    }
+
+    #[inline(always)]
     fn has_kind_of(&self, other: &Self) -> bool {
         self.delivery as u8 == other.delivery as u8 && self.is_lossy == other.is_lossy
     }
@@ -125,22 +130,35 @@ impl<Id: Codec + Ord, Message: Codec + Ord> Codec for Network<Id, Message> {
         (self.delivery, self.is_lossy) = (from.delivery, from.is_lossy);
     }
 
-    #[inline(always)]
-    fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-        self.in_flight.load_as_field(loader, field);
-        self.decode_kind(&mut loader.input);
+    const SLOTS: usize = 2;
+
+    #[inline]
+    fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+        self.in_flight.store(out, slot);
+        self.kind().encode(out);
+    }
+
+    fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+        let in_flight = Sealed::decode_stored(input, slot);
+        Self { in_flight, delivery: Codec::decode(input), is_lossy: Codec::decode(input) }
     }
 
     #[inline(always)]
-    fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-        // Items of one byte are not patched but written anew, and the kind with them.
-        if const { size_of::<Envelope<Id, Message>>() > 1 } && self.has_kind_of(base) {
-            self.in_flight.commit(&base.in_flight, patch, field);
-        } else if !self.same(base) {
-            self.encode(patch.replace(field));
-            if patch.is_within_limits() {
-                self.restore(base);
-            }
+    fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        if loader.start_if_changed(slot) {
+            self.in_flight.load(&mut copy.in_flight, loader, slot);
+        }
+        loader.start(slot + 1);
+        self.decode_kind(&mut loader.input);
+        (copy.delivery, copy.is_lossy) = self.kind();
+    }
+
+    #[inline(always)]
+    fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+        self.in_flight.commit(&base.in_flight, patch, slot);
+        if !self.has_kind_of(base) {
+            self.kind().encode(patch.replace(slot + 1));
+            (self.delivery, self.is_lossy) = base.kind();
         }
     }
 

@@ -1,13 +1,16 @@
 //! `Codec` for `BTreeSet` and `BTreeMap`.
 //!
-//! Walking a tree costs as much as encoding small items does. So only a field whose items own
-//! memory is loaded, encoded and restored item by item.
+//! Walking a tree costs as much as encoding small items does. So a map of small entries is one
+//! part, and only items that own memory are stored one by one.
 
 use super::Codec;
-use super::codec::commit_whole;
+use super::codec::{commit_slot, commit_whole, decode_slot, load_slot, store_slot};
 use super::containers::{encode_entry, encode_members, entry_values, rename_all, values_of};
 use super::decoder::Decoder;
-use super::fields::{Loader, Patch};
+use super::encoder::Encoder;
+use super::fields::bitmaps::{self, Edit, Sorted};
+use super::fields::parts::{self, Part};
+use super::fields::{Loader, Patch, sequences};
 use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
@@ -62,34 +65,41 @@ impl<I: ExactSizeIterator<Item: Copy> + DoubleEndedIterator + Clone> Difference<
             .then(|| [only(&self.added), only(&self.removed)])
     }
 
+    /// For a tree that now has `len` items of the type `T`.
     #[inline(always)]
-    fn splice<W: Writer>(
-        &self,
-        len: usize,
-        patch: &mut Patch<'_, W>,
-        field: usize,
-        write: impl Fn(I::Item, &mut W),
-    ) {
+    fn splice<T>(&self, len: usize, patch: &mut Patch<'_>, slot: usize)
+    where
+        I::Item: Part,
+    {
         let Self { head, added, removed } = self;
-        patch.splice(field, *head..head + removed.len, len, |out| {
-            let items = added.first.into_iter().chain(added.rest.clone());
-            items.take(added.len).for_each(|item| write(item, out));
+        patch.splice(slot, *head..head + removed.len, len, |out| {
+            parts::encode_items::<T>(added.items(), len, out, slot);
         });
     }
 }
 
-/// The item that is loaded next, taken from the `old` ones if it is the same.
-#[inline(always)]
-fn next_item<T: Codec>(
-    loader: &mut Loader<'_>,
-    field: usize,
-    index: usize,
-    old: &mut impl Iterator<Item = T>,
-) -> T {
-    match (loader.start_item_if_changed(field, index), old.next()) {
-        (false, Some(kept)) => kept,
-        _ => T::decode(&mut loader.input),
+impl<I: Iterator<Item: Copy> + Clone> Segment<I> {
+    #[inline(always)]
+    fn items(&self) -> impl Iterator<Item = I::Item> + use<I> {
+        self.first.into_iter().chain(self.rest.clone()).take(self.len)
     }
+}
+
+/// Loads the items of two trees as those of vectors. `insert` adds one after the others.
+#[inline]
+fn load_items<T: Codec, C: Default + IntoIterator<Item = T>>(
+    trees: [&mut C; 2],
+    loader: &mut Loader<'_>,
+    slot: usize,
+    insert: impl Fn(&mut C, T),
+) {
+    let [(tree, mut items), (copy, mut copies)] = trees.map(|tree| {
+        let items = Vec::from_iter(take(tree));
+        (tree, items)
+    });
+    sequences::load_items(&mut items, &mut copies, loader, slot);
+    items.into_iter().for_each(|item| insert(tree, item));
+    copies.into_iter().for_each(|item| insert(copy, item));
 }
 
 /// Fails if a tree cannot find its own member, as under an `Ord` that never says `Equal`.
@@ -108,14 +118,9 @@ fn undo_member<T: Ord>(
     Some(())
 }
 
-/// The methods that sets and maps share. An item is made of the `parts`, and `undo` takes the
-/// `key`s of the item added and the item removed. If that fails, `reset` copies the whole tree.
+/// The methods that sets and maps share. An item is made of the `parts`.
 macro_rules! tree_methods {
-    (
-        item: $item:ty = $pattern:pat, parts: ($($part:ident: $ty:ty),+),
-        encode: $encode:path, same: $same:path,
-        key: $key:expr, undo: $undo:path, reset: $reset:ident
-    ) => {
+    (item: $item:ty, parts: ($($ty:ty),+), encode: $encode:path, same: $same:path) => {
         #[inline]
         fn encode<W: Writer>(&self, out: &mut W) {
             encode_members(self.iter(), out, $encode);
@@ -135,35 +140,6 @@ macro_rules! tree_methods {
                 && (self.is_empty() || self.iter().zip(other).all(|(a, b)| $same(a, b)))
         }
 
-        fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-            if const { is_small::<$item>() } {
-                return self.decode_into(&mut loader.input);
-            }
-            let (len, mut old) = (loader.input.number() as usize, take(self).into_iter());
-            for index in 0..len {
-                let $pattern = next_item(loader, field, index, &mut old);
-                self.insert($($part),+);
-            }
-            loader.end_items(field, len);
-        }
-
-        fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-            if const { is_small::<$item>() } {
-                return commit_whole(self, base, patch, field);
-            }
-            let Some(difference) = Difference::between(self.iter(), base.iter(), $same) else {
-                return;
-            };
-            difference.splice(self.len(), patch, field, $encode);
-            if !patch.is_within_limits() {
-                return;
-            }
-            let keys = difference.as_single().map(|items| items.map($key));
-            if keys.and_then(|keys| $undo(self, base, keys)).is_none() {
-                self.$reset(base);
-            }
-        }
-
         fn survey(survey: &mut Survey) {
             survey.part::<$item>();
         }
@@ -176,9 +152,54 @@ macro_rules! tree_methods {
 
 impl<T: Codec + Ord> Codec for BTreeSet<T> {
     tree_methods! {
-        item: T = member, parts: (member: T),
-        encode: T::encode, same: T::same,
-        key: Option::<&T>::cloned, undo: undo_member, reset: clone_from
+        item: T, parts: (T), encode: T::encode, same: T::same
+    }
+
+    #[inline]
+    fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+        if const { bitmaps::suits::<T>() } {
+            bitmaps::encode(self.iter(), out, slot);
+        } else {
+            parts::encode_sequence::<T, _>(self.iter(), out, slot);
+        }
+    }
+
+    fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+        if const { bitmaps::suits::<T>() } {
+            return bitmaps::decode(input, slot);
+        }
+        let mut set = Self::new();
+        set.extend(parts::decode_sequence::<T>(input, slot));
+        set
+    }
+
+    #[inline]
+    fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        if loader.start_if_changed(slot)
+            && !(const { bitmaps::suits::<T>() } && bitmaps::load(self, copy, loader, slot))
+        {
+            load_items([self, copy], loader, slot, |set, member| _ = set.insert(member));
+        }
+    }
+
+    fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+        if !sequences::is_patched::<T>([self.len(), base.len()]) {
+            return commit_whole(self, base, patch, slot, |set, out| set.store_as_field(out, slot));
+        }
+        let Some(difference) = Difference::between(self.iter(), base.iter(), T::same) else {
+            return;
+        };
+        let Difference { head, added, removed } = &difference;
+        let edit = || Edit { position: *head, added: added.items(), removed: removed.items() };
+        if !(const { bitmaps::suits::<T>() } && bitmaps::commit(self.iter(), edit(), patch, slot)) {
+            difference.splice::<T>(self.len(), patch, slot);
+        }
+        if patch.is_within_limits() {
+            let members = difference.as_single().map(|members| members.map(Option::<&T>::cloned));
+            if members.and_then(|members| undo_member(self, base, members)).is_none() {
+                self.clone_from(base);
+            }
+        }
     }
 
     #[inline]
@@ -195,6 +216,20 @@ impl<T: Codec + Ord> Codec for BTreeSet<T> {
 
     fn to_value(&self) -> Value {
         Value::Set(values_of(self))
+    }
+}
+
+impl<T: Codec + Ord> Sorted for BTreeSet<T> {
+    type Member = T;
+
+    #[inline]
+    fn insert_at(&mut self, _: usize, member: T) {
+        self.insert(member);
+    }
+
+    #[inline]
+    fn remove_at(&mut self, _: usize, member: impl FnOnce() -> T) {
+        self.remove(&member());
     }
 }
 
@@ -228,9 +263,53 @@ fn undo_entry<K: Codec + Ord, V: Codec>(
 
 impl<K: Codec + Ord, V: Codec> Codec for BTreeMap<K, V> {
     tree_methods! {
-        item: (K, V) = (key, value), parts: (key: K, value: V),
-        encode: encode_entry, same: same_entry,
-        key: |entry| entry.map(|(key, _)| key.clone()), undo: undo_entry, reset: restore
+        item: (K, V), parts: (K, V), encode: encode_entry, same: same_entry
+    }
+
+    #[inline]
+    fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+        if const { is_small::<(K, V)>() } {
+            store_slot(self, out, slot);
+        } else {
+            parts::encode_sequence::<(K, V), _>(self.iter(), out, slot);
+        }
+    }
+
+    fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+        if const { is_small::<(K, V)>() } {
+            return decode_slot(input, slot);
+        }
+        let mut map = Self::new();
+        map.extend(parts::decode_sequence::<(K, V)>(input, slot));
+        map
+    }
+
+    #[inline]
+    fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        if const { is_small::<(K, V)>() } {
+            load_slot(self, copy, loader, slot);
+        } else if loader.start_if_changed(slot) {
+            load_items([self, copy], loader, slot, |map, (key, value)| _ = map.insert(key, value));
+        }
+    }
+
+    fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+        if const { is_small::<(K, V)>() } {
+            return commit_slot(self, base, patch, slot);
+        } else if !sequences::is_patched::<(K, V)>([self.len(), base.len()]) {
+            return commit_whole(self, base, patch, slot, |map, out| map.store_as_field(out, slot));
+        }
+        let Some(difference) = Difference::between(self.iter(), base.iter(), same_entry) else {
+            return;
+        };
+        difference.splice::<(K, V)>(self.len(), patch, slot);
+        if patch.is_within_limits() {
+            let key = |entry: Option<(&K, _)>| entry.map(|(key, _)| key.clone());
+            let keys = difference.as_single().map(|entries| entries.map(key));
+            if keys.and_then(|keys| undo_entry(self, base, keys)).is_none() {
+                self.restore(base);
+            }
+        }
     }
 
     /// Usually the keys are the same, and only one value differs.

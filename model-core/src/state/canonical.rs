@@ -11,6 +11,8 @@ use super::encoder::{Encoder, Excess};
 use super::hash::combine;
 use super::ids::{Id, Renaming};
 
+pub(crate) type CodeOf<T> = for<'e> fn(&T, &'e mut Encoder) -> Result<&'e [u64], Excess>;
+
 /// A value, without its type.
 trait Renamable {
     fn write_to(&self, colouring: &mut Colouring);
@@ -24,7 +26,14 @@ trait Renamable {
 
 struct WithScratch<'a, T> {
     value: &'a T,
+    scratch: &'a mut T,
+    code_of: CodeOf<T>,
+}
+
+struct Workspace<T> {
     scratch: T,
+    colouring: Colouring,
+    renaming: Renaming,
 }
 
 impl<T: Codec> WithScratch<'_, T> {
@@ -50,18 +59,76 @@ impl<T: Codec> Renamable for WithScratch<'_, T> {
         encoder: &'e mut Encoder,
     ) -> Result<&'e [u64], Excess> {
         self.rename(renaming);
-        encoder.code_of(&self.scratch)
+        (self.code_of)(self.scratch, encoder)
     }
 }
 
-/// The code that `value` shares with all its renamings.
-pub(crate) fn canonical_code<T: Codec>(
+/// The plain code that `value` shares with all its renamings.
+pub(crate) fn canonical_code<'e, T: Codec>(
     value: &T,
-    encoder: &mut Encoder,
-) -> Result<Vec<u64>, Excess> {
-    // This also makes sure that the value is not too deep for what follows.
-    encoder.code_of(value)?;
-    least_code(&mut WithScratch { value, scratch: value.clone() }, encoder)
+    encoder: &'e mut Encoder,
+) -> Result<&'e [u64], Excess> {
+    least_of_orbit(value, encoder, |value, encoder| encoder.code_of(value))
+}
+
+/// The stored code that `state` shares with all its renamings.
+pub(crate) fn canonical_stored_code<'e, T: Codec>(
+    state: &T,
+    encoder: &'e mut Encoder,
+) -> Result<&'e [u64], Excess> {
+    least_of_orbit(state, encoder, |state, encoder| encoder.stored_code_of(state))
+}
+
+#[inline(always)]
+fn least_of_orbit<'e, T: Codec>(
+    value: &T,
+    encoder: &'e mut Encoder,
+    code_of: CodeOf<T>,
+) -> Result<&'e [u64], Excess> {
+    let mut workspace = match encoder.workspace.take().and_then(|it| it.downcast().ok()) {
+        Some(workspace) => workspace,
+        None => {
+            // A value past the limits is not safe to copy.
+            encoder.code_of(value)?;
+            Box::new(Workspace {
+                scratch: value.clone(),
+                colouring: Colouring::default(),
+                renaming: Renaming::default(),
+            })
+        }
+    };
+    let Workspace { scratch, colouring, renaming } = &mut *workspace;
+    colouring.clear();
+    value.encode(colouring);
+    colouring.finish_round();
+    let mut value = WithScratch { value, scratch, code_of };
+    let written = if colouring.is_cut {
+        code_of(value.value, encoder).map(drop)
+    } else if number_by_colour(&colouring.ids, &colouring.colours, renaming) {
+        least_code(&mut value, colouring, encoder).and_then(|code| encoder.repeat(&code).map(drop))
+    } else if renaming.0.iter().all(|(id, number)| id.number == *number) {
+        code_of(value.value, encoder).map(drop)
+    } else {
+        value.code_after(renaming, encoder).map(drop)
+    };
+    encoder.workspace = Some(workspace);
+    written.and_then(|()| encoder.finish())
+}
+
+/// Numbers the ids of each type in the order of their colours, and says whether any of those tie.
+fn number_by_colour(ids: &[Id], colours: &[u64], renaming: &mut Renaming) -> bool {
+    let mut has_tie = false;
+    renaming.0.clear();
+    for (a, &id) in ids.iter().enumerate() {
+        let mut rank = 0;
+        for (b, other) in ids.iter().enumerate() {
+            let is_rival = other.kind == id.kind && a != b;
+            has_tie |= is_rival & (colours[a] == colours[b]);
+            rank += u64::from(is_rival & ((colours[b], b) < (colours[a], a)));
+        }
+        renaming.0.push((id, rank));
+    }
+    has_tie
 }
 
 /// The symmetric ids in a value.
@@ -71,10 +138,13 @@ pub(crate) fn ids_in<T: Codec>(value: &T) -> Vec<Id> {
     colouring.ids
 }
 
-fn least_code(value: &mut dyn Renamable, encoder: &mut Encoder) -> Result<Vec<u64>, Excess> {
-    let mut colouring = Colouring::default();
-    value.write_to(&mut colouring);
-    let colours = colouring.finish_round();
+/// `colouring` has had one round.
+fn least_code(
+    value: &mut dyn Renamable,
+    colouring: &mut Colouring,
+    encoder: &mut Encoder,
+) -> Result<Vec<u64>, Excess> {
+    let colours = colouring.colours.clone();
     let twin_of = (0..colours.len()).collect();
     let mut search = TieBreak { value, encoder, colouring, twin_of };
     let colours = search.find_twins_and_refine(colours);
@@ -84,7 +154,7 @@ fn least_code(value: &mut dyn Renamable, encoder: &mut Encoder) -> Result<Vec<u6
 struct TieBreak<'a> {
     value: &'a mut dyn Renamable,
     encoder: &'a mut Encoder,
-    colouring: Colouring,
+    colouring: &'a mut Colouring,
     /// For each id, the first with which it can trade places without changing the value.
     twin_of: Vec<usize>,
 }
@@ -119,8 +189,8 @@ impl TieBreak<'_> {
         };
         while !self.first_tie(&colours).is_empty() {
             self.colouring.start_round(&colours);
-            self.value.write_to(&mut self.colouring);
-            let refined = self.colouring.finish_round();
+            self.value.write_to(self.colouring);
+            let refined = self.colouring.finish_round().to_vec();
             if distinct(&refined) <= distinct(&colours) {
                 break;
             }
@@ -179,13 +249,8 @@ impl TieBreak<'_> {
     }
 
     fn code_for(&mut self, colours: &[u64]) -> Result<Vec<u64>, Excess> {
-        let ids = &self.colouring.ids;
-        let rank = |a: usize| {
-            (0..ids.len())
-                .filter(|&b| ids[b].kind == ids[a].kind && (colours[b], b) < (colours[a], a))
-                .count()
-        };
-        let renaming = Renaming((0..ids.len()).map(|a| (ids[a], rank(a) as u64)).collect());
+        let mut renaming = Renaming::default();
+        number_by_colour(&self.colouring.ids, colours, &mut renaming);
         self.value.code_after(&renaming, self.encoder).map(<[u64]>::to_vec)
     }
 }

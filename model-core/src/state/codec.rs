@@ -1,12 +1,14 @@
 //! What the checker needs from a state.
 
 use super::decoder::Decoder;
-use super::fields::{FieldSet, Loader, Patch};
+use super::encoder::Encoder;
+use super::fields::{ALL_FIELDS, FieldSet, Loader, Patch, PlainPatch, is_split, parts};
 use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
 use super::value::Value;
-use super::writer::Writer;
+use super::writer::{Word, Writer, is_small};
+use std::mem::needs_drop;
 
 /// The methods behind `State`. They are a separate trait, so that the prelude brings none of their
 /// names into scope.
@@ -95,7 +97,7 @@ pub trait Codec: Clone + 'static {
     }
 
     #[inline]
-    fn encode_fields<W: Writer>(&self, _fields: FieldSet, patch: &mut Patch<'_, W>) {
+    fn encode_fields<W: Writer>(&self, _fields: FieldSet, patch: &mut PlainPatch<'_, W>) {
         self.encode(patch.replace(0));
     }
 
@@ -104,46 +106,142 @@ pub trait Codec: Clone + 'static {
         self.restore(from);
     }
 
-    #[inline]
-    fn load_fields(&mut self, loader: &mut Loader<'_>) {
-        loader.start(0);
-        self.decode_into(&mut loader.input);
+    // These four work on the stored code of a whole state, or of a struct whose fields have the
+    // slots from `slot` on. See `fields`.
+
+    /// For a struct: how many slots its fields take in all.
+    const SLOTS_OF_FIELDS: Option<usize> = None;
+
+    fn store_fields(&self, out: &mut Encoder, _slot: usize) {
+        self.encode(out);
     }
 
-    /// For those of the `fields` that differ: `encode_fields`, then `restore_fields` unless the
-    /// code is past a limit.
+    fn decode_fields(input: &mut Decoder<'_>, _slot: usize) -> Self {
+        Self::decode(input)
+    }
+
+    /// Decodes over this state and its `copy`, which hold the one that was loaded before.
     #[inline]
-    fn commit_fields<W: Writer>(
+    fn load_fields(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        loader.start(slot);
+        loader.plain(self, copy);
+    }
+
+    /// For those of the `fields` that differ from `base`: writes their new codes, and then restores
+    /// them unless the code is past a limit.
+    #[inline]
+    fn commit_fields(
         &mut self,
         base: &Self,
         _fields: FieldSet,
-        patch: &mut Patch<'_, W>,
+        patch: &mut Patch<'_>,
+        slot: usize,
     ) {
-        commit_whole(self, base, patch, 0);
+        commit_whole(self, base, patch, slot, Self::encode);
     }
 
-    /// `decode_into` for a value that is a whole field. A sequence notes where its items start.
+    // The same four, for a value that is a field. A type that overrides one overrides them all.
+
+    const SLOTS: usize = match Self::SLOTS_OF_FIELDS {
+        Some(slots) if is_split::<Self>() => slots,
+        _ => 1,
+    };
+
     #[inline(always)]
-    fn load_as_field(&mut self, loader: &mut Loader<'_>, _field: usize) {
-        self.decode_into(&mut loader.input);
+    fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+        if const { is_split::<Self>() } {
+            self.store_fields(out, slot)
+        } else {
+            store_slot(self, out, slot)
+        }
     }
 
-    /// This field's part of `commit_fields`. A sequence touches only the items that differ.
     #[inline(always)]
-    fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-        commit_whole(self, base, patch, field);
+    fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+        if const { is_split::<Self>() } {
+            Self::decode_fields(input, slot)
+        } else {
+            decode_slot(input, slot)
+        }
+    }
+
+    #[inline(always)]
+    fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        if const { is_split::<Self>() } {
+            self.load_fields(copy, loader, slot);
+        } else {
+            load_slot(self, copy, loader, slot);
+        }
+    }
+
+    #[inline(always)]
+    fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+        if const { is_split::<Self>() } {
+            self.commit_fields(base, ALL_FIELDS, patch, slot);
+        } else {
+            commit_slot(self, base, patch, slot);
+        }
+    }
+}
+
+// A value that has one slot, and is not taken apart: a numbered part if it owns memory.
+
+#[inline(always)]
+pub(super) fn store_slot<T: Codec>(value: &T, out: &mut Encoder, slot: usize) {
+    if const { needs_drop::<T>() } { parts::encode(value, out, slot) } else { value.encode(out) }
+}
+
+#[inline(always)]
+pub(super) fn decode_slot<T: Codec>(input: &mut Decoder<'_>, slot: usize) -> T {
+    if const { needs_drop::<T>() } { parts::decode(input, slot) } else { T::decode(input) }
+}
+
+#[inline(always)]
+pub(super) fn load_slot<T: Codec>(
+    value: &mut T,
+    copy: &mut T,
+    loader: &mut Loader<'_>,
+    slot: usize,
+) {
+    if const { !needs_drop::<T>() } {
+        loader.start(slot);
+        loader.plain(value, copy);
+    } else if loader.start_if_changed(slot) {
+        loader.part(value, copy, slot, 0);
     }
 }
 
 #[inline(always)]
-pub(super) fn commit_whole<T: Codec, W: Writer>(
+pub(super) fn commit_slot<T: Codec>(next: &mut T, base: &T, patch: &mut Patch<'_>, slot: usize) {
+    if next.same(base) {
+        return;
+    }
+    let (span, mut word) = (patch.span(slot), Word::EMPTY);
+    if const { needs_drop::<T>() } {
+        patch.put_part(span, &*next, slot);
+    } else if const { is_small::<T>() } && {
+        next.encode(&mut word);
+        word.fits()
+    } {
+        patch.put(span, word);
+    } else {
+        next.encode(patch.replace(slot));
+    }
+    if patch.is_within_limits() {
+        next.restore(base);
+    }
+}
+
+#[inline(always)]
+pub(super) fn commit_whole<T: Codec>(
     next: &mut T,
     base: &T,
-    patch: &mut Patch<'_, W>,
-    field: usize,
+    patch: &mut Patch<'_>,
+    slot: usize,
+    store: impl FnOnce(&T, &mut Encoder),
 ) {
     if !next.same(base) {
-        next.encode(patch.replace(field));
+        store(next, patch.replace(slot));
         if patch.is_within_limits() {
             next.restore(base);
         }

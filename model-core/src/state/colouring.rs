@@ -1,6 +1,7 @@
 //! Hashes what surrounds each symmetric id, in a way that no renaming of ids changes.
 
-use super::hash::{Mixed, combine};
+use super::encoder::{MAX_NESTING, MAX_STATE_BYTES};
+use super::hash::{Mixed, absorb, combine};
 use super::ids::Id;
 use super::opaque::OpaqueValue;
 use super::writer::Writer;
@@ -12,12 +13,15 @@ use std::hash::{BuildHasher, BuildHasherDefault};
 pub(super) struct Colouring {
     /// In the order first met.
     pub ids: Vec<Id>,
-    colours: Vec<u64>,
+    pub colours: Vec<u64>,
     /// Of all that comes before this point, other members of the enclosing sets aside.
     hash: u64,
     /// Each place where an id was met: its position in `ids`, and a hash of its surroundings.
     occurrences: Vec<(usize, u64)>,
     open_sets: Vec<OpenSet>,
+    nesting: usize,
+    /// Whether it left out a part that no code can hold.
+    pub is_cut: bool,
 }
 
 struct OpenSet {
@@ -34,13 +38,20 @@ impl Colouring {
         self.hash = 0;
     }
 
+    /// For another value.
+    pub fn clear(&mut self) {
+        self.ids.clear();
+        self.colours.clear();
+        (self.hash, self.is_cut) = (0, false);
+    }
+
     /// Each id's new colour: its old one, with everywhere that it occurs.
-    pub fn finish_round(&mut self) -> Vec<u64> {
-        let mut colours: Vec<_> = self.colours.iter().map(|&colour| combine(colour, 0)).collect();
+    pub fn finish_round(&mut self) -> &[u64] {
+        self.colours.iter_mut().for_each(|colour| *colour = combine(*colour, 0));
         for (id, context) in self.occurrences.drain(..) {
-            colours[id] = colours[id].wrapping_add(context);
+            self.colours[id] = self.colours[id].wrapping_add(context);
         }
-        colours
+        &self.colours
     }
 }
 
@@ -49,12 +60,24 @@ impl Writer for Colouring {
 
     #[inline]
     fn bits(&mut self, bits: u64, _: u64) {
-        self.hash = combine(self.hash, bits);
+        self.hash = absorb(self.hash, bits);
     }
 
     #[inline]
-    fn enter(&mut self, _: usize) -> bool {
-        true
+    fn number(&mut self, n: u64) {
+        self.bits(n, 0);
+    }
+
+    #[inline]
+    fn enter(&mut self, items: usize) -> bool {
+        self.is_cut |= self.nesting == MAX_NESTING || items > MAX_STATE_BYTES * 8;
+        self.nesting += usize::from(!self.is_cut);
+        !self.is_cut
+    }
+
+    #[inline]
+    fn leave(&mut self) {
+        self.nesting -= 1;
     }
 
     fn opaque<T: OpaqueValue>(&mut self, value: &T) {
@@ -74,6 +97,7 @@ impl Writer for Colouring {
         self.close_set();
     }
 
+    #[inline]
     fn open_set(&mut self) {
         self.open_sets.push(OpenSet {
             hash_before: self.hash,
@@ -82,6 +106,7 @@ impl Writer for Colouring {
         });
     }
 
+    #[inline]
     fn end_member(&mut self) {
         let set = self.open_sets.last_mut().expect("a member is in a set");
         for (_, context) in &mut self.occurrences[set.first_occurrence..] {
@@ -92,11 +117,18 @@ impl Writer for Colouring {
         self.hash = set.hash_before;
     }
 
+    #[inline]
     fn close_set(&mut self) {
         let set = self.open_sets.pop().expect("a set is open");
         self.hash = combine(set.hash_before, set.members);
     }
 
+    #[inline]
+    fn variant_id(&mut self, kind: TypeId, position: u64, _: u64) {
+        self.id(kind, position);
+    }
+
+    #[inline]
     fn id(&mut self, kind: TypeId, number: u64) {
         let id = Id { kind, number };
         let position = self.ids.iter().position(|known| *known == id).unwrap_or_else(|| {
@@ -104,7 +136,7 @@ impl Writer for Colouring {
             self.colours.push(0);
             self.ids.len() - 1
         });
-        self.hash = combine(self.hash, self.colours[position]);
+        self.hash = absorb(self.hash, self.colours[position]);
         self.occurrences.push((position, self.hash));
     }
 }

@@ -1,9 +1,11 @@
 //! `Codec` for values with a fixed number of parts: tuples, arrays, options, results, pointers.
 
 use super::Codec;
+use super::codec::{commit_slot, decode_slot, load_slot, store_slot};
 use super::containers::{restore_items, same_items, values_of};
 use super::decoder::Decoder;
-use super::fields::{ALL_FIELDS, FieldSet};
+use super::encoder::Encoder;
+use super::fields::{ALL_FIELDS, FieldSet, Loader, MAX_INNER_SLOTS, Patch};
 use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
@@ -151,6 +153,48 @@ impl<T: Codec, const N: usize> Codec for [T; N] {
     fn rename(&mut self, renaming: &Renaming) {
         self.iter_mut().for_each(|item| item.rename(renaming));
     }
+
+    const SLOTS: usize = if has_slot_for_each::<T, N>() { N } else { 1 };
+
+    #[inline(always)]
+    fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+        if const { has_slot_for_each::<T, N>() } {
+            (0..N).for_each(|i| store_slot(&self[i], out, slot + i));
+        } else {
+            store_slot(self, out, slot);
+        }
+    }
+
+    #[inline(always)]
+    fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+        if const { has_slot_for_each::<T, N>() } {
+            std::array::from_fn(|i| decode_slot(input, slot + i))
+        } else {
+            decode_slot(input, slot)
+        }
+    }
+
+    #[inline(always)]
+    fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        if const { has_slot_for_each::<T, N>() } {
+            (0..N).for_each(|i| load_slot(&mut self[i], &mut copy[i], loader, slot + i));
+        } else {
+            load_slot(self, copy, loader, slot);
+        }
+    }
+
+    #[inline(always)]
+    fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+        if const { has_slot_for_each::<T, N>() } {
+            (0..N).for_each(|i| commit_slot(&mut self[i], &base[i], patch, slot + i));
+        } else {
+            commit_slot(self, base, patch, slot);
+        }
+    }
+}
+
+const fn has_slot_for_each<T, const N: usize>() -> bool {
+    std::mem::needs_drop::<T>() && 0 < N && N <= MAX_INNER_SLOTS
 }
 
 #[inline]

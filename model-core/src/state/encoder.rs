@@ -3,7 +3,8 @@
 use super::Codec;
 use super::opaque::OpaqueValue;
 use super::tables::Tables;
-use super::writer::{Writer, copy_bits};
+use super::writer::{Writer, low_bits, window};
+use std::any::Any;
 
 /// The longest code of one state.
 pub(crate) const MAX_STATE_BYTES: usize = 1 << 20;
@@ -18,25 +19,29 @@ pub(crate) enum Excess {
 
 /// Codes that hold opaque values or constants compare only with codes from the same encoder.
 #[derive(Default)]
-pub(crate) struct Encoder {
+pub struct Encoder {
     words: Vec<u64>,
+    /// A buffer for `encode_separately`.
+    spare: Vec<u64>,
     last_word: u64,
     last_len: u64,
     nesting: usize,
     excess: Option<Excess>,
-    pub tables: Tables,
+    pub(crate) tables: Tables,
+    /// What finding one canonical code leaves for the next.
+    pub(super) workspace: Option<Box<dyn Any>>,
 }
 
 impl Encoder {
     #[inline]
-    pub fn start(&mut self) {
+    pub(crate) fn start(&mut self) {
         self.words.clear();
         (self.last_word, self.last_len, self.nesting, self.excess) = (0, 0, 0, None);
     }
 
     /// The code written since [`start`](Self::start), without zero words at its end.
     #[inline]
-    pub fn finish(&mut self) -> Result<&[u64], Excess> {
+    pub(crate) fn finish(&mut self) -> Result<&[u64], Excess> {
         if let Some(excess) = self.excess {
             return Err(excess);
         }
@@ -51,10 +56,36 @@ impl Encoder {
         Ok(words.split_at(len).0)
     }
 
-    pub fn code_of<T: Codec>(&mut self, value: &T) -> Result<&[u64], Excess> {
+    pub(crate) fn code_of<T: Codec>(&mut self, value: &T) -> Result<&[u64], Excess> {
         self.start();
         value.encode(self);
         self.finish()
+    }
+
+    /// The code under which a search stores a state. See [`fields`](super::fields).
+    pub(crate) fn stored_code_of<T: Codec>(&mut self, state: &T) -> Result<&[u64], Excess> {
+        self.start();
+        state.store_fields(self, 0);
+        self.finish()
+    }
+
+    /// Makes a code that it gave before the current one again.
+    pub(super) fn repeat(&mut self, code: &[u64]) -> Result<&[u64], Excess> {
+        self.start();
+        self.words.extend(code);
+        self.finish()
+    }
+
+    /// Repeats the bits `from..to` of some words.
+    #[inline]
+    pub(super) fn append(&mut self, words: &[u64], mut from: usize, to: usize) {
+        let used = self.last_len & 63;
+        while to - from >= 64 {
+            let word = window(words, from);
+            self.push(self.last_word | word << used);
+            (self.last_word, from) = (word >> 1 >> (63 - used), from + 64);
+        }
+        self.bits(window(words, from) & low_bits((to - from) as u64), (to - from) as u64);
     }
 
     #[inline]
@@ -67,14 +98,22 @@ impl Encoder {
     }
 
     /// The words and the length in bits of what `write` writes, kept out of the current code.
-    fn encode_separately(&mut self, write: impl FnOnce(&mut Self)) -> (Vec<u64>, usize) {
-        let outer = (std::mem::take(&mut self.words), self.last_word, self.last_len);
+    pub(super) fn encode_separately(&mut self, write: impl FnOnce(&mut Self)) -> (Vec<u64>, usize) {
+        let spare = std::mem::take(&mut self.spare);
+        let outer = (std::mem::replace(&mut self.words, spare), self.last_word, self.last_len);
         (self.last_word, self.last_len) = (0, 0);
         write(self);
         let len = self.words.len() * 64 + self.last_len as usize;
         self.words.push(self.last_word);
         (self.last_word, self.last_len) = (outer.1, outer.2);
         (std::mem::replace(&mut self.words, outer.0), len)
+    }
+
+    /// Takes back what `encode_separately` gave.
+    #[inline]
+    pub(super) fn recycle(&mut self, mut words: Vec<u64>) {
+        words.clear();
+        self.spare = words;
     }
 }
 
@@ -126,6 +165,7 @@ impl Writer for Encoder {
     fn constant(&mut self, write: impl FnOnce(&mut Self)) {
         let (code, _) = self.encode_separately(write);
         let number = self.tables.constants.intern(&code);
+        self.recycle(code);
         // Nearly always there is one value for each constant, and a handful of constants.
         self.number(number as u64);
     }
@@ -135,7 +175,7 @@ impl Writer for Encoder {
             items.map(|item| self.encode_separately(|out| write(item, out))).collect();
         codes.sort_unstable();
         for (words, len) in codes {
-            copy_bits(self, &words, 0, len);
+            self.append(&words, 0, len);
         }
     }
 }

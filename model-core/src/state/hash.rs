@@ -71,6 +71,23 @@ pub(crate) fn combine(first: u64, second: u64) -> u64 {
     mix(mix(first ^ 0x2545_f491_4f6c_dd1d).wrapping_add(second))
 }
 
+/// As [`combine`], at half the cost, for a hash that takes in many words one after another.
+#[inline(always)]
+pub(crate) fn absorb(hash: u64, word: u64) -> u64 {
+    mix(hash.wrapping_add(word) ^ 0x2545_f491_4f6c_dd1d)
+}
+
+/// The first slot to try in a table. It goes by the hash's high bits, and leaves the low for a tag.
+#[inline(always)]
+pub(crate) fn home(hash: u64, slots: usize) -> usize {
+    ((hash as u128 * slots as u128) >> 64) as usize
+}
+
+#[inline(always)]
+pub(crate) fn after(index: usize, slots: usize) -> usize {
+    if index + 1 == slots { 0 } else { index + 1 }
+}
+
 #[inline(always)]
 fn finish(hash: u64) -> u64 {
     #[cfg(test)]

@@ -46,6 +46,15 @@ impl Drop for Held {
     }
 }
 
+/// Gives back the memory of a table that is about to grow, so that the two sizes never add up.
+///
+/// Dropping it would not do. Once a large block is freed, glibc takes the next ones of that size
+/// from a heap that it seldom shrinks.
+pub(crate) fn release<T>(table: &mut Vec<T>) {
+    table.clear();
+    table.shrink_to(1);
+}
+
 /// About how many bytes a value takes, going by how much it hashes.
 pub(crate) fn size_by_hash<T: Hash + ?Sized>(value: &T) -> u64 {
     let mut size = Size(0);

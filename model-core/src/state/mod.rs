@@ -34,6 +34,7 @@ mod containers;
 pub(crate) mod decoder;
 pub(crate) mod diff;
 pub(crate) mod digest;
+#[doc(hidden)]
 pub(crate) mod encoder;
 #[doc(hidden)]
 pub(crate) mod fields;
@@ -51,6 +52,7 @@ mod indexed;
 pub(crate) mod integers;
 mod leaves;
 pub(crate) mod memory;
+pub(crate) mod numbering;
 #[doc(hidden)]
 pub(crate) mod opaque;
 pub(crate) mod portable;

@@ -5,7 +5,9 @@ use super::collections::sealed::Sealed;
 use super::collections::{Bag, Map, Set};
 use super::containers::{encode_members, entry_values, values_of};
 use super::decoder::Decoder;
-use super::fields::{Loader, Patch};
+use super::encoder::Encoder;
+use super::fields::bitmaps::{self, Sorted};
+use super::fields::{Loader, Patch, sequences};
 use super::fingerprint;
 use super::ids::Renaming;
 use super::shape::Survey;
@@ -29,17 +31,12 @@ macro_rules! forward {
         fn restore(&mut self, from: &Self) {
             self.$inner.restore(&from.$inner);
         }
-
-        #[inline(always)]
-        fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-            self.$inner.load_as_field(loader, field);
-        }
     };
 }
 
 /// `Set` and `Map` are their sorted vectors, except when ids are involved.
 macro_rules! sorted_vector {
-    ($vector:ident: $item:ty, |$this:ident| $value:expr, $fingerprint:expr, $order:expr, $($head:tt)*) => {
+    ($vector:ident: $item:ty, |$this:ident| $value:expr, $fingerprint:expr, $order:expr, { $($as_field:tt)* }, $($head:tt)*) => {
         $($head)* {
             #[inline(always)]
             fn encode<W: Writer>(&self, out: &mut W) {
@@ -56,10 +53,7 @@ macro_rules! sorted_vector {
 
             forward!($vector, #[inline(always)]);
 
-            #[inline(always)]
-            fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-                self.$vector.commit(&base.$vector, patch, field);
-            }
+            $($as_field)*
 
             fn survey(survey: &mut Survey) {
                 survey.part::<$item>();
@@ -88,6 +82,45 @@ sorted_vector!(
     |set| Value::Set(values_of(set)),
     fingerprint::of_set(set.iter().map(T::fingerprint)),
     T::cmp,
+    {
+        #[inline]
+        fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+            if const { bitmaps::suits::<T>() } {
+                bitmaps::encode(self.items.iter(), out, slot);
+            } else {
+                self.items.store(out, slot);
+            }
+        }
+
+        fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+            if const { bitmaps::suits::<T>() } {
+                bitmaps::decode(input, slot)
+            } else {
+                Self { items: Sealed::decode_stored(input, slot) }
+            }
+        }
+
+        #[inline(always)]
+        fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+            if !loader.start_if_changed(slot) {
+                return;
+            } else if const { !bitmaps::suits::<T>() } {
+                return self.items.load(&mut copy.items, loader, slot);
+            } else if !bitmaps::load(self, copy, loader, slot) {
+                sequences::load_items(&mut *self.items, &mut *copy.items, loader, slot);
+            }
+            copy.items.seal(loader.new_seal(slot));
+        }
+
+        #[inline(always)]
+        fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+            if const { bitmaps::suits::<T>() } {
+                self.items.commit_members(&base.items, patch, slot);
+            } else {
+                self.items.commit(&base.items, patch, slot);
+            }
+        }
+    },
     impl<T: Codec + Ord> Codec for Set<T>
 );
 sorted_vector!(
@@ -95,8 +128,44 @@ sorted_vector!(
     |map| Value::Map(entry_values(map)),
     fingerprint::of_map(map.iter()),
     |a, b| a.0.cmp(&b.0),
+    {
+        #[inline]
+        fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+            self.entries.store(out, slot);
+        }
+
+        fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+            Self { entries: Sealed::decode_stored(input, slot) }
+        }
+
+        #[inline(always)]
+        fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+            if loader.start_if_changed(slot) {
+                self.entries.load(&mut copy.entries, loader, slot);
+            }
+        }
+
+        #[inline(always)]
+        fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+            self.entries.commit(&base.entries, patch, slot);
+        }
+    },
     impl<K: Codec + Ord, V: Codec> Codec for Map<K, V>
 );
+
+impl<T: Codec + Ord> Sorted for Set<T> {
+    type Member = T;
+
+    #[inline(always)]
+    fn insert_at(&mut self, position: usize, member: T) {
+        self.items.insert(position, member);
+    }
+
+    #[inline(always)]
+    fn remove_at(&mut self, position: usize, _: impl FnOnce() -> T) {
+        self.items.remove(position);
+    }
+}
 
 impl<T: Codec + Ord> Codec for Bag<T> {
     #[inline]
@@ -110,9 +179,23 @@ impl<T: Codec + Ord> Codec for Bag<T> {
 
     forward!(counts, #[inline]);
 
+    #[inline]
+    fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+        self.counts.store_as_field(out, slot);
+    }
+
+    fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+        Self { counts: Codec::decode_as_field(input, slot) }
+    }
+
     #[inline(always)]
-    fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-        self.counts.commit_as_field(&base.counts, patch, field);
+    fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        self.counts.load_as_field(&mut copy.counts, loader, slot);
+    }
+
+    #[inline(always)]
+    fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+        self.counts.commit_as_field(&base.counts, patch, slot);
     }
 
     fn survey(survey: &mut Survey) {

@@ -1,5 +1,7 @@
-//! Values that a code names by number: opaque values and constants.
+//! Values that a code names by number: opaque values, constants, and the parts and members of
+//! stored states.
 
+use super::fields::{bitmaps::Members, parts::Parts};
 use super::hash::MixedMap;
 use super::memory::{Held, size_by_hash};
 use super::opaque::OpaqueValue;
@@ -72,9 +74,29 @@ pub(crate) struct Tables {
     pub(super) constants: Interner<[u64]>,
     /// One `Interner` for each opaque type.
     opaque: Vec<Box<dyn Any>>,
+    pub(super) slots: Vec<SlotTables>,
+}
+
+#[derive(Default)]
+pub(super) struct SlotTables {
+    pub parts: Parts,
+    pub members: Members,
 }
 
 impl Tables {
+    #[inline(always)]
+    pub(super) fn slot(&mut self, slot: usize) -> &mut SlotTables {
+        if slot >= self.slots.len() {
+            self.add_slots(slot + 1);
+        }
+        &mut self.slots.as_mut_slice()[slot]
+    }
+
+    #[cold]
+    fn add_slots(&mut self, len: usize) {
+        self.slots.resize_with(len, SlotTables::default);
+    }
+
     /// The opaque values in order, if all are of the type `T`.
     pub(super) fn only<T: OpaqueValue>(&self) -> Option<Vec<T>> {
         let Some((first, [])) = self.opaque.split_first() else {

@@ -91,13 +91,14 @@ fn fields_agree<T: Codec + Debug + PartialEq>(a: &T, b: &T) -> Law {
     let (mut encoder, mut cursor) = (Encoder::default(), Cursor::new::<T>());
     let (mut state, mut scratch) = (b.clone(), b.clone());
     for (loaded, next) in [(a, b), (b, a), (b, a), (a, b)] {
-        *cursor.next_code() = code(&mut encoder, loaded);
-        cursor.load(&mut state, &mut scratch, &encoder.tables);
+        *cursor.next_code() = encoder.stored_code_of(loaded).unwrap().to_vec();
+        cursor.load(&mut state, &mut scratch, &mut encoder);
+        prop_assert_eq!(&cursor.fresh::<T>(&encoder.tables), loaded);
         prop_assert_eq!((&state, &scratch), (loaded, loaded));
 
         let changed = next.changed_fields(loaded, ALL_FIELDS);
         prop_assert_eq!(changed == 0, a == b);
-        let whole = code(&mut encoder, next);
+        let whole = encoder.stored_code_of(next).unwrap().to_vec();
         scratch = next.clone();
         let patched = cursor.commit(&mut scratch, loaded, ALL_FIELDS, &mut encoder);
         prop_assert_eq!(patched, (a != b).then_some(Ok(&*whole)));

@@ -1,10 +1,11 @@
 //! `Codec` for `Vec`, `SmallVec` and `VecDeque`.
 
 use super::Codec;
-use super::codec::commit_whole;
-use super::collections::sealed::{Sealed, Untouched};
+use super::collections::sealed::Untouched;
 use super::containers::{counted, decode_all, restore_items, same_items, values_of};
 use super::decoder::Decoder;
+use super::encoder::Encoder;
+use super::fields::sequences::{self, Vector};
 use super::fields::{Loader, Patch};
 use super::fingerprint;
 use super::ids::Renaming;
@@ -13,25 +14,6 @@ use super::value::Value;
 use super::writer::{Writer, encode_items, is_small};
 use smallvec::{Array, SmallVec};
 use std::collections::VecDeque;
-use std::mem::take;
-
-/// How many items are the same at the start of both slices, and how many others at the end.
-#[inline(always)]
-fn same_at_ends<T: Codec>(a: &[T], b: &[T], known: Untouched) -> (usize, usize) {
-    let shared = if a.len() < b.len() { a.len() } else { b.len() };
-    let mut head = if shared < known.head as usize { shared } else { known.head as usize };
-    while head < shared && a[head].same(&b[head]) {
-        head += 1;
-    }
-    let mut tail =
-        if shared - head < known.tail as usize { shared - head } else { known.tail as usize };
-    // Where the lengths are equal, the item after the head is known to differ.
-    let differing = (a.len() == b.len()) as usize;
-    while head + differing + tail < shared && a[a.len() - 1 - tail].same(&b[b.len() - 1 - tail]) {
-        tail += 1;
-    }
-    (head, tail)
-}
 
 /// Not a loop, which the compiler would turn back into `memcpy`.
 #[inline(always)]
@@ -44,47 +26,34 @@ fn restore_up_to_three<T: Codec>(items: &mut [T], from: &[T]) {
     }
 }
 
-/// An item of one byte is encoded as quickly as it is compared.
-const fn is_patched_by_item<T>() -> bool {
-    size_of::<T>() > 1
-}
-
-trait Vector {
-    /// `Codec::commit_as_field`, without a look at the items that are `known` to be the same.
-    fn commit_items<W: Writer>(
-        &mut self,
-        base: &Self,
-        patch: &mut Patch<'_, W>,
-        field: usize,
-        known: Untouched,
-    );
-}
-
 macro_rules! vector {
     ($vector:ty, $item:ty, $($generics:tt)*) => {
         impl<$($generics)*> Vector for $vector {
+            type Item = $item;
+
             #[inline(always)]
-            fn commit_items<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize, known: Untouched) {
-                if const { !is_patched_by_item::<$item>() } {
-                    return commit_whole(self, base, patch, field);
-                }
-                let (items, old) = (self.as_mut_slice(), base.as_slice());
-                let (head, tail) = same_at_ends(items, old, known);
-                let (len, removed) = (items.len(), head..old.len() - tail);
-                if head == len && len == old.len() {
-                    return;
-                }
-                let added = &mut items[head..len - tail];
-                patch.splice(field, removed.clone(), len, |out| encode_items(added, out));
-                if !patch.is_within_limits() {
-                    return;
-                }
-                match (added.len(), removed.len()) {
-                    (1, 0) => drop(self.remove(head)),
-                    (0, 1) => self.insert(head, old[head].clone()),
-                    _ if len == old.len() => restore_items(added, &old[removed]),
-                    _ => self.restore(base),
-                }
+            fn items(&self) -> &[$item] {
+                self.as_slice()
+            }
+
+            #[inline(always)]
+            fn items_mut(&mut self) -> &mut [$item] {
+                self.as_mut_slice()
+            }
+
+            #[inline(always)]
+            fn insert(&mut self, index: usize, item: $item) {
+                self.insert(index, item);
+            }
+
+            #[inline(always)]
+            fn remove(&mut self, index: usize) {
+                self.remove(index);
+            }
+
+            #[inline(always)]
+            fn truncate(&mut self, len: usize) {
+                self.truncate(len);
             }
         }
 
@@ -147,29 +116,25 @@ macro_rules! vector {
                 }
             }
 
-            #[inline(always)]
-            fn load_as_field(&mut self, loader: &mut Loader<'_>, field: usize) {
-                if const { !is_patched_by_item::<$item>() } {
-                    return self.decode_into(&mut loader.input);
-                }
-                let len = loader.input.number() as usize;
-                self.truncate(len);
-                let mut i = 0;
-                while i < len {
-                    if loader.start_item_if_changed(field, i) {
-                        match self.as_mut_slice().get_mut(i) {
-                            Some(item) => item.decode_into(&mut loader.input),
-                            None => self.push(Codec::decode(&mut loader.input)),
-                        }
-                    }
-                    i += 1;
-                }
-                loader.end_items(field, len);
+            #[inline]
+            fn store_as_field(&self, out: &mut Encoder, slot: usize) {
+                sequences::store(self, out, slot);
+            }
+
+            fn decode_as_field(input: &mut Decoder<'_>, slot: usize) -> Self {
+                sequences::decode(input, slot)
             }
 
             #[inline(always)]
-            fn commit_as_field<W: Writer>(&mut self, base: &Self, patch: &mut Patch<'_, W>, field: usize) {
-                self.commit_items(base, patch, field, Untouched::NONE);
+            fn load_as_field(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+                if loader.start_if_changed(slot) {
+                    sequences::load(self, copy, loader, slot);
+                }
+            }
+
+            #[inline(always)]
+            fn commit_as_field(&mut self, base: &Self, patch: &mut Patch<'_>, slot: usize) {
+                sequences::commit(self, base, patch, slot, Untouched::NONE);
             }
 
             fn survey(survey: &mut Survey) {
@@ -194,24 +159,6 @@ macro_rules! vector {
 vector!(Vec<T>, T, T: Codec);
 vector!(SmallVec<A>, A::Item, A: Array<Item: Codec> + 'static);
 
-impl<A: Array<Item: Codec> + 'static> Sealed<A> {
-    /// `Codec::commit_as_field`, without a look at the items that no step has touched.
-    #[inline(always)]
-    pub(crate) fn commit<W: Writer>(
-        &mut self,
-        base: &Self,
-        patch: &mut Patch<'_, W>,
-        field: usize,
-    ) {
-        let seal = patch.seal(field);
-        let known = self.untouched_since(seal);
-        self.commit_items(base, patch, field, known);
-        if patch.is_within_limits() {
-            self.seal(seal);
-        }
-    }
-}
-
 impl<T: Codec> Codec for VecDeque<T> {
     #[inline]
     fn encode<W: Writer>(&self, out: &mut W) {
@@ -226,15 +173,30 @@ impl<T: Codec> Codec for VecDeque<T> {
         decode_all(input)
     }
 
+    #[inline]
     fn decode_into(&mut self, input: &mut Decoder<'_>) {
-        let mut items = Vec::from(take(self));
-        items.decode_into(input);
-        *self = items.into();
+        // From the front again, it stays in one piece.
+        self.clear();
+        for _ in 0..input.number() {
+            self.push_back(T::decode(input));
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn same(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().zip(other).all(|(a, b)| a.same(b))
+        let (len, mut i) = (self.len(), 0);
+        while i < len && len == other.len() && self[i].same(&other[i]) {
+            i += 1;
+        }
+        i == len && len == other.len()
+    }
+
+    #[inline(always)]
+    fn restore(&mut self, from: &Self) {
+        if !self.same(from) {
+            self.clear();
+            from.iter().for_each(|item| self.push_back(item.clone()));
+        }
     }
 
     fn survey(survey: &mut Survey) {

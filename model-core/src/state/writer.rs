@@ -86,6 +86,12 @@ pub trait Writer: Sized {
         self.number(number);
     }
 
+    /// An id that is an enum's variant, whose position fits `len` bits.
+    #[inline(always)]
+    fn variant_id(&mut self, _kind: TypeId, position: u64, len: u64) {
+        self.bits(position, len);
+    }
+
     #[inline(always)]
     fn number(&mut self, n: u64) {
         if n < 256 {
@@ -120,7 +126,7 @@ fn large_number(n: u64) -> [(u64, u64); 2] {
 }
 
 #[inline]
-pub(super) fn copy_bits(out: &mut impl Writer, words: &[u64], mut from: usize, to: usize) {
+fn copy_bits(out: &mut impl Writer, words: &[u64], mut from: usize, to: usize) {
     while from < to {
         let len = if to - from < WORD_BITS as usize { (to - from) as u64 } else { WORD_BITS };
         out.bits(window(words, from) & low_bits(len), len);

@@ -97,10 +97,10 @@ impl<'a> Input<'a> {
                 return Err(option.error(
                     "a type takes `#[state(symmetric)]` or `#[state(crate = path)]`; `opaque` goes on a field",
                 ));
-            } else if matches!(&self.item.data, Data::Struct(data) if data.fields.len() == 1) {
+            } else if can_be_id(&self.item.data) {
                 self.is_symmetric = true;
             } else {
-                return Err(option.error("a symmetric id holds one number, as in `struct Id(u8);`"));
+                return Err(option.error("a symmetric id holds one number, as in `struct Id(u8);`, or is an enum without fields"));
             }
             Ok(())
         })
@@ -229,5 +229,15 @@ impl Variant<'_> {
         let (path, members) = (&self.path, self.fields.iter().map(|field| &field.member));
         let values = values.into_iter();
         quote!(#path { #(#members: #values),* })
+    }
+}
+
+fn can_be_id(data: &Data) -> bool {
+    match data {
+        Data::Struct(data) => data.fields.len() == 1,
+        Data::Enum(data) => {
+            !data.variants.is_empty() && data.variants.iter().all(|it| it.fields.is_empty())
+        }
+        Data::Union(_) => false,
     }
 }

@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 pub fn expand(input: &Input<'_>) -> TokenStream {
     let krate = &input.krate;
     let private = quote!(#krate::__private);
-    let coding = if input.is_symmetric && !input.is_refused {
+    let coding = if input.is_symmetric && !input.is_refused && !input.is_enum {
         symmetric_id(input, &private)
     } else if input.is_enum || input.is_refused {
         state_enum::methods(input, &private)

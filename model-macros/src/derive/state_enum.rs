@@ -8,6 +8,7 @@ use quote::quote;
 
 pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let [out, decoder, other] = ["out", "input", "other"].map(local);
+    let kind = quote!(::core::any::TypeId::of::<Self>());
     let count = input.variants.len();
     let width = u64::from(count.next_power_of_two().ilog2());
     let tags: Vec<_> = (0..count as u64).collect();
@@ -19,6 +20,8 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
         let same = if count == 0 { quote!(true) } else { quote!((#own_tag) == (#other_tag)) };
         let encode = if count == 0 {
             quote!()
+        } else if input.is_symmetric {
+            quote!(#private::Writer::variant_id(#out, #kind, #own_tag, #width))
         } else {
             quote!(#private::Writer::bits(#out, #own_tag, #width))
         };
@@ -49,7 +52,15 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let decode = quote!(match #decoder.bits(#width) { #(#tags => #decodes,)* _ => #last });
     let required = required_methods(private, &inline, [encode, decode, same]);
     let positions = positions(input, private);
-    quote!(#positions #required)
+    let renaming = local("renaming");
+    let rename = input.is_symmetric.then(|| quote! {
+        #[inline]
+        fn rename(&mut self, #renaming: &#private::Renaming) {
+            let position = #private::Codec::variant_index(self) as u64;
+            *self = match #renaming.number_for(#kind, position) { #(#tags => #decodes,)* _ => #last };
+        }
+    });
+    quote!(#positions #required #rename)
 }
 
 /// `VARIANT_COUNT` and `variant_index`, in which a part's actions each count.

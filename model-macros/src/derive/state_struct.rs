@@ -1,6 +1,6 @@
 //! A struct's code is its fields' codes, in order.
 
-use super::ast::{Field, Input};
+use super::ast::{Field, Input, Variant};
 use super::state::required_methods;
 use crate::tokens::local;
 use proc_macro2::TokenStream;
@@ -17,7 +17,7 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
     let decode = variant.build(fields.iter().map(Field::decode));
     let bodies = [encode(fields, private), decode, same(fields)];
     let required = required_methods(private, &quote!(#[inline]), bodies);
-    let by_field = by_field(fields, private);
+    let (by_field, stored) = (by_field(fields, private), stored(variant, private));
     quote! {
         #required
 
@@ -28,15 +28,15 @@ pub fn methods(input: &Input<'_>, private: &TokenStream) -> TokenStream {
         fn restore(&mut self, #other: &Self) { #restore }
 
         #by_field
+        #stored
     }
 }
 
 /// The methods that take a set of fields.
 fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
-    let [out, decoder, other, set, changed, patch, loader] =
-        ["out", "input", "other", "fields", "changed", "patch", "loader"].map(local);
-    let (single, last) = fields.split_at(fields.len().min(SLOTS - 1));
-    let slots: Vec<_> = single.chunks(1).chain((!last.is_empty()).then_some(last)).collect();
+    let [out, other, set, changed, patch] =
+        ["out", "other", "fields", "changed", "patch"].map(local);
+    let slots = groups(fields);
     let positions: Vec<_> = (0..slots.len()).collect();
     let bits: Vec<_> = positions.iter().map(|position| 1u64 << position).collect();
 
@@ -46,31 +46,6 @@ fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
     let encodes = slots.iter().map(|slot| encode(slot, private));
     let restores = slots.iter().map(|slot| restore(slot));
     let constants = slots.iter().map(|slot| changed_constant(slot));
-    let (loads, commits): (Vec<_>, Vec<_>) = slots.iter().zip(&positions).map(|(slot, position)| match slot {
-        [Field { member, codec, is_constant: false, is_opaque: false, .. }] => (
-            quote!(#codec::load_as_field(&mut self.#member, #loader, #position);),
-            quote!(#codec::commit_as_field(&mut self.#member, &#other.#member, #patch, #position);),
-        ),
-        _ => {
-            let (decode, encode) = (decode_into(slot), encode(slot, private));
-            let (same, restore) = (same(slot), restore(slot));
-            (
-                quote!(let #decoder = &mut #loader.input; #decode),
-                quote!(if !(#same) {
-                    let #out = #patch.replace(#position);
-                    #encode
-                    if #patch.is_within_limits() { #restore }
-                }),
-            )
-        }
-    }).unzip();
-    // Comparing first pays where decoding would follow pointers.
-    let is_costly = slots.iter().map(|slot| match slot {
-        [Field { ty, is_constant: false, is_opaque: false, .. }] => {
-            quote!(const { ::core::mem::needs_drop::<#ty>() })
-        }
-        _ => quote!(true),
-    });
     quote! {
         const MAY_HAVE_CONSTANTS: bool = true;
 
@@ -88,7 +63,7 @@ fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
         }
 
         #[inline(always)]
-        fn encode_fields<__W: #private::Writer>(&self, #set: u64, #patch: &mut #private::Patch<'_, __W>) {
+        fn encode_fields<__W: #private::Writer>(&self, #set: u64, #patch: &mut #private::PlainPatch<'_, __W>) {
             #(if #set & #bits != 0 { let #out = #patch.replace(#positions); #encodes })*
         }
 
@@ -102,17 +77,74 @@ fn by_field(fields: &[Field<'_>], private: &TokenStream) -> TokenStream {
             #(if #set & #bits != 0 { #constants })*
             ::core::option::Option::None
         }
+    }
+}
+
+/// The fields that each bit of a `FieldSet` stands for.
+fn groups<'f, 'a>(fields: &'f [Field<'a>]) -> Vec<&'f [Field<'a>]> {
+    let (single, last) = fields.split_at(fields.len().min(SLOTS - 1));
+    single.chunks(1).chain((!last.is_empty()).then_some(last)).collect()
+}
+
+/// The methods that work on a stored code. A group of fields that is no ordinary field has one
+/// slot, and its plain code.
+fn stored(variant: &Variant<'_>, private: &TokenStream) -> TokenStream {
+    let [out, decoder, other, set, patch, loader, slot] =
+        ["out", "input", "other", "fields", "patch", "loader", "slot"].map(local);
+    let (mut widths, mut stores, mut decodes) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut loads, mut commits) = (Vec::new(), Vec::new());
+    for group in groups(&variant.fields) {
+        if let [Field { member, codec, is_constant: false, is_opaque: false, .. }] = group {
+            widths.push(quote!(#codec::SLOTS));
+            stores.push(quote!(#codec::store_as_field(&self.#member, #out, #slot);));
+            decodes
+                .push(quote!((#codec::decode_as_field(#decoder, #slot), #slot += #codec::SLOTS).0));
+            loads.push(quote!(#codec::load_as_field(&mut self.#member, &mut #other.#member, #loader, #slot);));
+            commits.push(
+                quote!(#codec::commit_as_field(&mut self.#member, &#other.#member, #patch, #slot);),
+            );
+            continue;
+        }
+        let (decode, encode) = (decode_into(group), encode(group, private));
+        let (same, restore) = (same(group), restore(group));
+        let copies = group.iter().map(|Field { member, codec, .. }| quote!(#codec::restore(&mut #other.#member, &self.#member);));
+        widths.push(quote!(1));
+        decodes
+            .extend(group.iter().map(Field::decode).map(|decode| quote!((#decode, #slot += 1).0)));
+        loads.push(quote!(if #loader.start_if_changed(#slot) { let #decoder = &mut #loader.input; #decode #(#copies)* }));
+        commits.push(quote!(if !(#same) {
+            let #out = #patch.replace(#slot);
+            #encode
+            if #patch.is_within_limits() { #restore }
+        }));
+        stores.push(encode);
+    }
+    let (bits, decode) =
+        ((0..widths.len()).map(|position| 1u64 << position), variant.build(decodes.into_iter()));
+    let allow = quote!(#[allow(unused_mut, unused_assignments)]);
+    quote! {
+        const SLOTS_OF_FIELDS: ::core::option::Option<usize> = ::core::option::Option::Some(0 #(+ #widths)*);
 
         #[inline]
-        fn load_fields(&mut self, #loader: &mut #private::Loader<'_>) {
-            #(if if #is_costly { #loader.start_if_changed(#positions) } else { #loader.start(#positions); true } {
-                #loads
-            })*
+        #allow
+        fn store_fields(&self, #out: &mut #private::Encoder, mut #slot: usize) {
+            #(#stores #slot += #widths;)*
+        }
+
+        #[inline]
+        #allow
+        fn decode_fields(#decoder: &mut #private::Decoder<'_>, mut #slot: usize) -> Self { #decode }
+
+        #[inline]
+        #allow
+        fn load_fields(&mut self, #other: &mut Self, #loader: &mut #private::Loader<'_>, mut #slot: usize) {
+            #(#loads #slot += #widths;)*
         }
 
         #[inline(always)]
-        fn commit_fields<__W: #private::Writer>(&mut self, #other: &Self, #set: u64, #patch: &mut #private::Patch<'_, __W>) {
-            #(if #set & #bits != 0 { #commits })*
+        #allow
+        fn commit_fields(&mut self, #other: &Self, #set: u64, #patch: &mut #private::Patch<'_>, mut #slot: usize) {
+            #(if #set & #bits != 0 { #commits } #slot += #widths;)*
         }
     }
 }

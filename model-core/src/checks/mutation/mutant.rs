@@ -14,7 +14,8 @@ use crate::model::trace::Trace;
 use crate::model::{Flow, Model, StepSink};
 use crate::state::Codec;
 use crate::state::decoder::Decoder;
-use crate::state::fields::{ALL_FIELDS, FieldSet, Loader, Patch};
+use crate::state::encoder::Encoder;
+use crate::state::fields::{ALL_FIELDS, FieldSet, Loader, Patch, PlainPatch};
 use crate::state::ids::Renaming;
 use crate::state::shape::Survey;
 use crate::state::sharing::unshared;
@@ -257,7 +258,7 @@ impl<M: Codec> Codec for Mutant<M> {
         self.0.changed_fields(&base.0, among)
     }
 
-    fn encode_fields<W: Writer>(&self, fields: FieldSet, patch: &mut Patch<'_, W>) {
+    fn encode_fields<W: Writer>(&self, fields: FieldSet, patch: &mut PlainPatch<'_, W>) {
         self.0.encode_fields(fields, patch);
     }
 
@@ -265,16 +266,21 @@ impl<M: Codec> Codec for Mutant<M> {
         self.0.restore_fields(&from.0, fields);
     }
 
-    fn commit_fields<W: Writer>(
-        &mut self,
-        base: &Self,
-        fields: FieldSet,
-        patch: &mut Patch<'_, W>,
-    ) {
-        self.0.commit_fields(&base.0, fields, patch);
+    const SLOTS_OF_FIELDS: Option<usize> = M::SLOTS_OF_FIELDS;
+
+    fn store_fields(&self, out: &mut Encoder, slot: usize) {
+        self.0.store_fields(out, slot);
     }
 
-    fn load_fields(&mut self, loader: &mut Loader<'_>) {
-        self.0.load_fields(loader);
+    fn decode_fields(input: &mut Decoder<'_>, slot: usize) -> Self {
+        Self(M::decode_fields(input, slot))
+    }
+
+    fn load_fields(&mut self, copy: &mut Self, loader: &mut Loader<'_>, slot: usize) {
+        self.0.load_fields(&mut copy.0, loader, slot);
+    }
+
+    fn commit_fields(&mut self, base: &Self, fields: FieldSet, patch: &mut Patch<'_>, slot: usize) {
+        self.0.commit_fields(&base.0, fields, patch, slot);
     }
 }

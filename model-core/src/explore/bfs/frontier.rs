@@ -8,7 +8,7 @@ use crate::explore::store::OutOfMemory;
 use crate::explore::store::arena::Arena;
 use crate::explore::store::parents::Parents;
 use crate::explore::store::recent::Recent;
-use crate::explore::store::table::{Table, as_short};
+use crate::explore::store::table::{Size, Table, as_short};
 use crate::state::hash;
 use std::sync::{Mutex, PoisonError};
 
@@ -60,7 +60,8 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub fn new(budget: Budget) -> Self {
+    /// Where `are_steps_slow`, a look-up may take longer for the table to take less memory.
+    pub fn new(budget: Budget, are_steps_slow: bool) -> Self {
         let states = budget.limits().states.min(MAX_STATES);
         let mut frontier = Self {
             arena: Arena::default(),
@@ -79,7 +80,8 @@ impl Frontier {
             is_halted: false,
             budget,
         };
-        frontier.table.rebuild(256, &frontier.arena).expect("two kilobytes can be had");
+        frontier.table.saves_memory = are_steps_slow;
+        frontier.table.rebuild(Size::FIRST, &frontier.arena).expect("two kilobytes can be had");
         frontier
     }
 
@@ -143,7 +145,8 @@ impl Frontier {
             }
             let batched = self.sift(batched);
             match self.make_room(batched) {
-                Ok(()) => self.insert::<HAS_PARENTS>(batched),
+                Ok(()) if self.table.is_narrow() => self.insert::<HAS_PARENTS, true>(batched),
+                Ok(()) => self.insert::<HAS_PARENTS, false>(batched),
                 Err(stop) => self.halt(stop),
             }
         }
@@ -188,24 +191,24 @@ impl Frontier {
     }
 
     #[inline(always)]
-    fn insert<const HAS_PARENTS: bool>(&mut self, batched: usize) {
+    fn insert<const HAS_PARENTS: bool, const NARROW: bool>(&mut self, batched: usize) {
         let has_long_codes = !self.long_codes.is_empty();
         let mut i = 0;
         while i < batched && i < AHEAD {
-            self.table.prefetch(self.batch[i].hash);
+            self.table.prefetch::<NARROW>(self.batch[i].hash);
             i += 1;
         }
         i = 0;
         while i < batched {
             if i + AHEAD < batched {
-                self.table.prefetch(self.batch[i + AHEAD].hash);
+                self.table.prefetch::<NARROW>(self.batch[i + AHEAD].hash);
             }
             if has_long_codes && i + AHEAD / 2 < batched {
-                self.table.prefetch_record(self.batch[i + AHEAD / 2].hash, &self.arena);
+                self.table.prefetch_record::<NARROW>(self.batch[i + AHEAD / 2].hash, &self.arena);
             }
             let successor @ Successor { word, hash, parent, long_len } = self.batch[i];
             i += 1;
-            if long_len == 0 {
+            if long_len == 0 && !NARROW {
                 let Some(vacancy) = self.table.vacancy_for_short(word, hash) else { continue };
                 if self.arena.len() >= self.capacity.0 {
                     return self.refuse();
@@ -213,14 +216,16 @@ impl Frontier {
                 self.table.fill_short(vacancy, word);
                 self.arena.push(&[word]);
             } else {
-                let code = successor.long_code(&self.long_codes);
-                let Some(vacancy) = self.table.vacancy_for_long(code, hash, &self.arena) else {
+                let code =
+                    if long_len == 0 { &[word] } else { successor.long_code(&self.long_codes) };
+                let Some(vacancy) = self.table.vacancy_for_long::<NARROW>(code, hash, &self.arena)
+                else {
                     continue;
                 };
                 if self.arena.len() >= self.capacity.0 {
                     return self.refuse();
                 }
-                self.table.fill_long(vacancy, hash, self.arena.push(code));
+                self.table.fill_long::<NARROW>(vacancy, hash, self.arena.push_packed(code));
             }
             if HAS_PARENTS {
                 self.parents.push(parent as u64);
@@ -238,27 +243,27 @@ impl Frontier {
 
     #[inline]
     fn make_room(&mut self, states: usize) -> Result<(), Stop> {
-        if let Some(slots) = self.table.size_needed(self.arena.len() + states as u64) {
-            self.grow_table(slots)?;
+        let words = states + self.long_codes.len();
+        if let Some(size) = self.table.size_needed(&self.arena, states, words) {
+            self.grow_table(size)?;
         }
         self.budget.hold(self.memory())?;
-        let words = states + self.long_codes.len();
         self.arena.reserve(states, words).map_err(|OutOfMemory| Stop::SystemMemory)
     }
 
     #[cold]
-    fn grow_table(&mut self, slots: usize) -> Result<(), Stop> {
+    fn grow_table(&mut self, size: Size) -> Result<(), Stop> {
         // Searches on other threads must not count on the same spare memory.
         static LARGE_GROWTH: Mutex<()> = Mutex::new(());
-        let extra = slots as u64 * 8 - self.table.memory();
+        let extra = size.memory().saturating_sub(self.table.memory());
         self.budget.hold(self.memory() + extra)?;
         let is_large = extra > 16 << 20;
         let _turn = is_large.then(|| LARGE_GROWTH.lock().unwrap_or_else(PoisonError::into_inner));
         if is_large && !self.budget.can_spare(extra, self.memory()) {
             return Err(Stop::SystemMemory);
         }
-        self.recent = Recent::for_table(slots);
-        self.table.rebuild(slots, &self.arena).map_err(|OutOfMemory| Stop::SystemMemory)
+        self.recent = Recent::for_table(size.slots);
+        self.table.rebuild(size, &self.arena).map_err(|OutOfMemory| Stop::SystemMemory)
     }
 
     #[inline]

@@ -1,12 +1,20 @@
 //! The codes of all states, end to end in the order found. It is also the search's queue.
 //!
-//! A record is a length in bytes, then the code up to its last byte that is not zero.
+//! A record is a length in bytes, then the code up to its last byte that is not zero. In a large
+//! search, a long code is [packed](super::packing) instead, after a byte that gives its format.
 
+use super::packing::{MAX_FORMATS, Packer, word_at};
 use super::{OutOfMemory, machine};
 
 /// A length byte that says: the length is in the next four bytes.
 const LONG: u8 = u8::MAX;
-/// Zeros past the end, so that whole words can be read and written anywhere.
+/// The first bytes from this one up to [`LONG`] stand for formats.
+const PACKED: u8 = LONG - MAX_FORMATS as u8;
+/// With fewer records than this, memory is not worth any time.
+const LARGE: u64 = 1 << 16;
+/// A shorter code would gain less than the packer's tables take.
+const MIN_PACKED_BYTES: usize = 10;
+/// Room past the end, so that whole words can be read and written anywhere.
 const SLACK: usize = 16;
 /// More than an allocator adds to a block.
 const HEADER: usize = 64;
@@ -19,6 +27,11 @@ pub(crate) struct Arena {
     end: usize,
     len: u64,
     marks: Vec<usize>,
+    packer: Packer,
+    /// The bytes that packing has saved.
+    saved: usize,
+    /// How many of the codes have several words.
+    long_codes: u64,
 }
 
 /// The length of a code that has no zero word at its end.
@@ -37,12 +50,26 @@ impl Arena {
     }
 
     pub fn memory(&self) -> u64 {
-        (self.end + self.marks.len() * size_of::<usize>()) as u64
+        (self.end + self.marks.len() * size_of::<usize>() + self.packer.memory()) as u64
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.len >= LARGE
+    }
+
+    pub fn has_many_long_codes(&self) -> bool {
+        self.long_codes * 2 > self.len
+    }
+
+    /// Past every offset that a record can have once `records` more, of `words` in all, are added.
+    #[inline(always)]
+    pub fn end_after(&self, records: usize, words: usize) -> usize {
+        self.end + records * 5 + words * 8 + SLACK
     }
 
     /// Makes room for `records` more, with `words` words in all.
     pub fn reserve(&mut self, records: usize, words: usize) -> Result<(), OutOfMemory> {
-        let needed = self.end + records * 5 + words * 8 + SLACK;
+        let needed = self.end_after(records, words);
         if needed > self.bytes.len() {
             let len = needed + (self.end / 8).min(1 << 16);
             if len > self.bytes.capacity() {
@@ -62,12 +89,9 @@ impl Arena {
     #[inline(always)]
     pub fn push(&mut self, code: &[u64]) -> usize {
         let offset = self.end;
-        if self.len.is_multiple_of(MARK_EVERY) {
-            self.marks.push(offset);
-        }
         let (bytes, len) = (&mut *self.bytes, byte_len(code));
         let mut start = offset + 1;
-        if len < LONG as usize {
+        if len < PACKED as usize {
             bytes[offset] = len as u8;
         } else {
             bytes[offset] = LONG;
@@ -79,16 +103,50 @@ impl Arena {
             bytes[start + i * 8..start + i * 8 + 8].copy_from_slice(&code[i].to_le_bytes());
             i += 1;
         }
-        self.end = start + len;
+        self.end_record(start + len)
+    }
+
+    /// As [`push`](Self::push), packing the code where that saves memory.
+    #[inline(always)]
+    pub fn push_packed(&mut self, code: &[u64]) -> usize {
+        self.long_codes += (code.len() > 1) as u64;
+        let (offset, len) = (self.end, byte_len(code));
+        if len < MIN_PACKED_BYTES || !self.is_large() {
+            return self.push(code);
+        }
+        // Where values do not recur, this is all that the packer can waste.
+        let allowance = self.saved + self.end / 8 + (1 << 19);
+        let Some(format) = self.packer.pack(code, len, allowance, &mut self.bytes[offset + 1..])
+        else {
+            return self.push(code);
+        };
+        self.bytes[offset] = PACKED + format as u8;
+        self.saved += len - self.packer.bytes(format);
+        self.end_record(offset + 1 + self.packer.bytes(format))
+    }
+
+    /// Returns its offset.
+    #[inline(always)]
+    fn end_record(&mut self, end: usize) -> usize {
+        if self.len.is_multiple_of(MARK_EVERY) {
+            self.marks.push(self.end);
+        }
         self.len += 1;
-        offset
+        std::mem::replace(&mut self.end, end)
+    }
+
+    #[inline(always)]
+    fn format(&self, offset: usize) -> Option<usize> {
+        let first = self.bytes.as_slice()[offset];
+        if first >= PACKED && first < LONG { Some((first - PACKED) as usize) } else { None }
     }
 
     /// Where the code of the record at `offset` starts, and its length.
     #[inline(always)]
     fn span(&self, offset: usize) -> (usize, usize) {
-        match self.bytes[offset] {
+        match self.bytes.as_slice()[offset] {
             LONG => (offset + 5, self.word(offset + 1, 4) as usize),
+            first @ PACKED.. => (offset + 1, self.packer.bytes((first - PACKED) as usize)),
             len => (offset + 1, len as usize),
         }
     }
@@ -96,10 +154,7 @@ impl Arena {
     /// Up to eight of the `len` bytes at `start`. `len` is not zero.
     #[inline(always)]
     fn word(&self, start: usize, len: usize) -> u64 {
-        let [a, b, c, d, e, f, g, h, ..] = self.bytes[start..] else {
-            unreachable!("there is slack")
-        };
-        let word = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+        let word = word_at(self.bytes.as_slice(), start);
         if len < 8 { word & ((1 << (len * 8)) - 1) } else { word }
     }
 
@@ -108,6 +163,10 @@ impl Arena {
     pub fn read(&self, offset: usize, code: &mut Vec<u64>) -> usize {
         let (start, len) = self.span(offset);
         code.clear();
+        if let Some(format) = self.format(offset) {
+            self.packer.read(format, &self.bytes[start..], code);
+            return start + len;
+        }
         let mut done = 0;
         while done < len {
             code.push(self.word(start + done, len - done));
@@ -118,6 +177,9 @@ impl Arena {
 
     #[inline(always)]
     pub fn holds(&self, offset: usize, code: &[u64]) -> bool {
+        if let Some(format) = self.format(offset) {
+            return self.packer.holds(format, &self.bytes[offset + 1..], code, byte_len(code));
+        }
         let (start, len) = self.span(offset);
         if len != byte_len(code) {
             return false;

@@ -2,9 +2,12 @@
 
 pub(super) mod arena;
 mod machine;
+mod packing;
 pub(super) mod parents;
 pub(super) mod recent;
 pub(super) mod table;
+#[cfg(test)]
+mod tests;
 
 pub(super) use machine::prefetch;
 

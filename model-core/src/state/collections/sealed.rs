@@ -2,7 +2,7 @@
 //! the rest after each step.
 //!
 //! The search seals a field while it equals that of the state being expanded, with a number that it
-//! uses for no other field or state. So a vector that was moved there from elsewhere is not trusted.
+//! uses for no other field or value. So a vector that was moved there from elsewhere is not trusted.
 
 use smallvec::{Array, SmallVec};
 use std::cmp::Ordering;
@@ -48,14 +48,25 @@ impl<A: Array> Sealed<A> {
 
     #[inline(always)]
     pub fn untouched_since(&self, seal: Option<Seal>) -> Untouched {
-        if seal.is_some() && self.seal == seal { self.untouched } else { Untouched::NONE }
+        match (self.seal, seal) {
+            (Some(own), Some(seal)) if own.get() == seal.get() => self.untouched,
+            _ => Untouched::NONE,
+        }
+    }
+
+    /// Whether nothing has changed it since it got this seal.
+    #[inline(always)]
+    pub fn is_intact(&self, seal: Option<Seal>) -> bool {
+        self.untouched_since(seal).head == u16::MAX
     }
 
     /// Notes a change with `before` items before it and `after` after it.
     #[inline(always)]
     fn touch(&mut self, before: usize, after: usize) {
         let Untouched { head, tail } = &mut self.untouched;
-        *head = if before < *head as usize { before as u16 } else { *head };
+        // The greatest head says that nothing was touched.
+        let most = *head - (*head == u16::MAX) as u16;
+        *head = if before < most as usize { before as u16 } else { most };
         *tail = if after < *tail as usize { after as u16 } else { *tail };
     }
 

@@ -14,7 +14,8 @@ use smallvec::{Array, SmallVec};
 /// is as quick as a scan for two small enums, and quicker from about eight.
 macro_rules! search {
     ($name:ident<$($param:ident),+>($item:ty $(, $field:tt)?)) => {
-        #[inline]
+        // Where it is called, the variant of a key is often known, and comparing is then simple.
+        #[cfg_attr(not(unoptimized), inline(always))]
         pub fn $name<$($param,)+ Q>(items: &[$item], key: &Q) -> Result<usize, usize>
         where
             K: Borrow<Q>,

@@ -1,31 +1,42 @@
 //! Loads one state after another, and encodes the successors of each.
 
-use super::{FIELD_SLOTS, FieldSet, ItemOffsets, Layout, Loader, Patch, slots_of};
+use super::{FieldSet, Layout, Loaded, Loader, Patch, PlainPatch, stored_slots};
 use crate::state::Codec;
 use crate::state::decoder::Decoder;
 use crate::state::encoder::{Encoder, Excess};
 use crate::state::shape::Shape;
 use crate::state::tables::Tables;
 use crate::state::writer::{WORD_BITS, Word, window};
+use std::mem::needs_drop;
 
 /// The code of the state being expanded, from which those of its successors are made.
 pub(crate) struct Cursor {
     layout: Box<Layout>,
     /// Of the state before it.
     previous: Box<Layout>,
-    /// For each field. One that is not decoded again keeps its offsets.
-    offsets: Vec<ItemOffsets>,
-    pub has_counted_pointer: bool,
+    slots: Box<[Loaded]>,
+    last_seal: u64,
+    /// For a patch.
+    buffer: Vec<u64>,
+    /// The loaded state's plain code, if it may have an `Rc`.
+    plain: Option<Vec<u64>>,
 }
 
 impl Cursor {
     pub fn new<T: Codec>() -> Self {
         Self {
-            layout: Box::new(Layout::empty()),
-            previous: Box::new(Layout::empty()),
-            offsets: vec![ItemOffsets::new(); FIELD_SLOTS],
-            has_counted_pointer: Shape::of::<T>().has_counted_pointer,
+            layout: Layout::empty(),
+            previous: Layout::empty(),
+            slots: (0..stored_slots::<T>()).map(|_| Loaded::default()).collect(),
+            last_seal: 0,
+            buffer: Vec::new(),
+            plain: Shape::of::<T>().has_counted_pointer.then(Vec::new),
         }
+    }
+
+    /// Whether steps need [`unshare`](Self::unshare).
+    pub fn has_counted_pointer(&self) -> bool {
+        self.plain.is_some()
     }
 
     /// Where to put the code for the next [`load`](Self::load).
@@ -37,37 +48,44 @@ impl Cursor {
 
     /// Decodes over `state` and `copy`, which hold the state loaded before, if there was one.
     #[inline]
-    pub fn load<T: Codec>(&mut self, state: &mut T, copy: &mut T, tables: &Tables) {
+    pub fn load<T: Codec>(&mut self, state: &mut T, copy: &mut T, encoder: &mut Encoder) {
         let layout = &mut *self.layout;
-        let input = Decoder::new(&layout.words, tables);
         let mut loader = Loader {
-            input,
+            input: Decoder::new(&layout.words, &encoder.tables),
             previous: &self.previous,
             starts: &mut layout.starts,
-            offsets: &mut self.offsets,
-            decoded: 0,
+            slots: &mut self.slots,
+            last_seal: &mut self.last_seal,
         };
-        state.load_fields(&mut loader);
+        state.load_fields(copy, &mut loader, 0);
         let len = loader.input.position();
-        copy.restore_fields(state, loader.decoded);
-        layout.starts[const { slots_of::<T>() }] = len;
+        layout.starts[const { stored_slots::<T>() }] = len;
         layout.first_word = window(&layout.words, 0);
         (layout.len, layout.is_loaded) = (len, true);
-        layout.first_seal = self.previous.first_seal + const { slots_of::<T>() as u64 };
-        self.unshare(copy, tables);
+        if const { needs_drop::<T>() }
+            && let Some(plain) = &mut self.plain
+        {
+            plain.clear();
+            plain.extend(encoder.code_of(state).unwrap_or_default());
+            self.unshare(copy, &encoder.tables);
+        }
     }
 
     /// Gives a copy of the loaded state `Rc`s of its own, as a step needs. Restoring shares them.
     #[inline(always)]
     pub fn unshare<T: Codec>(&self, copy: &mut T, tables: &Tables) {
-        if const { std::mem::needs_drop::<T>() } && self.has_counted_pointer {
+        if const { needs_drop::<T>() } && self.plain.is_some() {
             self.decode_into(copy, tables);
         }
     }
 
     #[cold]
     fn decode_into<T: Codec>(&self, copy: &mut T, tables: &Tables) {
-        copy.decode_into(&mut Decoder::new(&self.layout.words, tables));
+        match self.plain.as_deref() {
+            // Only the stored code is known to be within the limit on size.
+            None | Some([]) => *copy = self.fresh(tables),
+            Some(plain) => copy.decode_into(&mut Decoder::new(plain, tables)),
+        }
     }
 
     #[inline(always)]
@@ -77,22 +95,18 @@ impl Cursor {
 
     /// The loaded state, built anew, so that its hash sets have a new order.
     pub fn fresh<T: Codec>(&self, tables: &Tables) -> T {
-        T::decode(&mut Decoder::new(&self.layout.words, tables))
+        T::decode_fields(&mut Decoder::new(&self.layout.words, tables), 0)
     }
 
-    #[inline(always)]
-    pub fn is_short(&self) -> bool {
-        self.layout.len as u64 <= WORD_BITS
-    }
-
-    /// The code of `next`, which differs from the loaded state at most in `changed`, if both fit a word.
+    /// The code of `next`, which differs from the loaded state at most in `changed`, if both fit a
+    /// word and own no memory.
     #[inline(always)]
     pub fn short_code<T: Codec>(&self, next: &T, changed: FieldSet) -> Option<u64> {
-        if !self.is_short() {
+        if const { needs_drop::<T>() } || self.layout.len as u64 > WORD_BITS {
             return None;
         }
         let mut word = Word::EMPTY;
-        let mut patch = Patch::new(&self.layout, &mut word);
+        let mut patch = PlainPatch::new(&self.layout, &mut word);
         next.encode_fields(changed, &mut patch);
         patch.finish();
         if word.fits() { Some(word.bits) } else { None }
@@ -102,20 +116,14 @@ impl Cursor {
     /// may differ. Unless this fails, `next` becomes a copy of `base`.
     #[inline(always)]
     pub fn commit<'e, T: Codec>(
-        &self,
+        &'e mut self,
         next: &mut T,
         base: &T,
         written: FieldSet,
         encoder: &'e mut Encoder,
     ) -> Option<Result<&'e [u64], Excess>> {
-        encoder.start();
-        let mut patch = Patch::new(&self.layout, encoder);
-        patch.offsets = &self.offsets;
-        next.commit_fields(base, written, &mut patch);
-        if !patch.is_changed {
-            return None;
-        }
-        patch.finish();
-        Some(encoder.finish())
+        let mut patch = Patch::new(&self.layout, &self.slots, &mut self.buffer, encoder);
+        next.commit_fields(base, written, &mut patch, 0);
+        patch.finish()
     }
 }

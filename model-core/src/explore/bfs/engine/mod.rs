@@ -8,7 +8,7 @@ use crate::explore::behaviour::Record;
 use crate::explore::budget::Stop;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Flaw, Subject};
-use crate::explore::plan::{CanonicalCode, Plan, Role};
+use crate::explore::plan::{Plan, Role};
 use crate::explore::repeat::{next_sample, why_unrepeatable};
 use crate::explore::state_set::{blame, code_of};
 use crate::model::activity::{self, Activity};
@@ -18,6 +18,7 @@ use crate::model::info::{ActionInfo, ModelInfo};
 use crate::model::steps::{Attempt, Step, find_attempt};
 use crate::model::{Model, StepSink, panics};
 use crate::state::Codec;
+use crate::state::canonical::CodeOf;
 use crate::state::encoder::Encoder;
 use crate::state::fields::{ALL_FIELDS, Cursor, FieldSet};
 use crate::state::writer::is_small;
@@ -44,7 +45,7 @@ pub(super) struct Engine<'a, M: Model> {
     cursor: Cursor,
     /// Whether every step needs more than storing.
     is_always_slow: bool,
-    symmetry: Option<CanonicalCode<M>>,
+    symmetry: Option<CodeOf<M>>,
     pub tallies: Vec<Tally>,
     /// Steps taken from the state being expanded.
     steps: u64,
@@ -69,7 +70,7 @@ impl<'a, M: Model> Engine<'a, M> {
         let repeat_at = if plan.role == Role::Variant { u64::MAX } else { 0 };
         let cursor = Cursor::new::<M>();
         let is_always_slow =
-            judge.watches_steps() || plan.symmetry.is_some() || cursor.has_counted_pointer;
+            judge.watches_steps() || plan.symmetry.is_some() || cursor.has_counted_pointer();
         let slow_from = if is_always_slow { 0 } else { repeat_at };
         let tally = |action: &ActionInfo| {
             let is_recorded = plan.recorder.is_some() && action.result.is_some();
@@ -77,7 +78,7 @@ impl<'a, M: Model> Engine<'a, M> {
         };
         Self {
             info,
-            frontier: Frontier::new(plan.budget.continued()),
+            frontier: Frontier::new(plan.budget.continued(), !is_small::<M>()),
             judge,
             failures: Earliest::default(),
             encoder: Encoder::default(),
@@ -120,19 +121,24 @@ impl<'a, M: Model> Engine<'a, M> {
         aliasing::note_pointers(start);
         let is_inside = self.judge.check_start(start);
         self.note_failures(|_, _| Place::Start(position));
-        is_inside
-            && match self.symmetry {
-                Some(code_of) => code_of(start, &mut self.encoder)
-                    .is_ok_and(|code| self.frontier.add_root(&code)),
-                None => self.encoder.finish().is_ok_and(|code| self.frontier.add_root(code)),
+        if !is_inside {
+            return false;
+        }
+        let code_of = self.symmetry.unwrap_or(|state, encoder| encoder.stored_code_of(state));
+        match code_of(start, &mut self.encoder) {
+            Ok(code) => self.frontier.add_root(code),
+            Err(_) => {
+                self.frontier.halt(blame(start, &mut self.encoder));
+                false
             }
+        }
     }
 
     /// Decodes the record at `offset` over `state`, and returns the offset of the next.
     #[inline]
     pub fn load(&mut self, state: &mut M, offset: usize) -> usize {
         let next = self.frontier.arena.read(offset, self.cursor.next_code());
-        self.cursor.load(state, &mut self.scratch, &self.encoder.tables);
+        self.cursor.load(state, &mut self.scratch, &mut self.encoder);
         next
     }
 
@@ -256,7 +262,11 @@ impl<'a, M: Model> Engine<'a, M> {
                 return self.refuse_scratch(state);
             }
         }
-        let changed = self.scratch.changed_fields(state, written);
+        // Storing compares them anyway.
+        let changed = match self.judge.has_refinements() || self.symmetry.is_some() {
+            true => self.scratch.changed_fields(state, written),
+            false => written,
+        };
         self.judge.check_transition((state, &action, &output, &self.scratch), changed != 0);
         let is_in_bounds = changed == 0 || self.judge.check_bounds(&self.scratch).is_none();
         self.note_failures(|state, depth| Place::Step { state, depth });
@@ -266,7 +276,7 @@ impl<'a, M: Model> Engine<'a, M> {
                 _ if !is_in_bounds => self.cut_steps += 1,
                 None => return self.store_scratch(state, changed, &action),
                 Some(code_of) => match code_of(&self.scratch, &mut self.encoder) {
-                    Ok(code) => self.frontier.push(&code),
+                    Ok(code) => self.frontier.push(code),
                     Err(_) => self.refuse_scratch(state),
                 },
             }
@@ -300,16 +310,10 @@ impl<'a, M: Model> Engine<'a, M> {
 
     /// Stores the scratch state if it is not `state`, and makes it a copy of `state` again.
     #[inline(never)]
-    fn store_scratch(&mut self, state: &M, mut written: FieldSet, action: &M::Action) {
-        if self.cursor.is_short() {
-            written = self.scratch.changed_fields(state, written);
-            if written == 0 {
-                return;
-            }
-            if let Some(word) = self.cursor.short_code(&self.scratch, written) {
-                self.frontier.push_short_unless(word, false);
-                return self.scratch.restore_fields(state, written);
-            }
+    fn store_scratch(&mut self, state: &M, written: FieldSet, action: &M::Action) {
+        if let Some(word) = self.cursor.short_code(&self.scratch, written) {
+            self.frontier.push_short_unless(word, word == self.cursor.first_word());
+            return self.scratch.restore_fields(state, written);
         }
         match self.cursor.commit(&mut self.scratch, state, written, &mut self.encoder) {
             None => {}

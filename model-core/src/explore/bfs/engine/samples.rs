@@ -56,7 +56,7 @@ impl<M: Model> Engine<'_, M> {
         output: &M::Output,
         is_first: bool,
     ) -> bool {
-        let Ok(whole) = self.encoder.code_of(&self.scratch).map(<[u64]>::to_vec) else {
+        let Ok(whole) = self.encoder.stored_code_of(&self.scratch).map(<[u64]>::to_vec) else {
             return false;
         };
         let step =

@@ -60,7 +60,7 @@ impl<T> Set<T> {
 
 impl<T: Ord> Set<T> {
     /// Whether the set holds `value`.
-    #[inline]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn contains<Q: Ord + ?Sized>(&self, value: &Q) -> bool
     where
         T: Borrow<Q>,
@@ -94,7 +94,7 @@ impl<T: Ord> Set<T> {
     }
 
     /// Adds `value` and tells whether it is new. An equal value that is already there stays.
-    #[inline]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn insert(&mut self, value: T) -> bool {
         let Err(gap) = find_item(&self.items, &value) else { return false };
         self.items.insert(gap, value);
