@@ -4,7 +4,8 @@ use super::behaviour::NewRecorder;
 use super::budget::Budget;
 use crate::model::Model;
 use crate::model::description::Description;
-use crate::state::canonical::CodeOf;
+use crate::state::canonical::Canonicalize;
+use crate::state::encoder::{Encoder, Excess};
 
 pub(crate) struct Plan<'a, M: Model> {
     pub description: &'a Description<M>,
@@ -12,10 +13,24 @@ pub(crate) struct Plan<'a, M: Model> {
     pub budget: &'a Budget,
     /// The actions that need never be enabled.
     pub may_be_unused: &'a [usize],
-    /// Gives canonical codes. A pointer, so that a check without symmetry does not compile it.
-    pub symmetry: Option<CodeOf<M>>,
+    /// A pointer, so that a check without symmetry does not compile it.
+    pub symmetry: Option<Canonicalize<M>>,
     pub role: Role,
     pub recorder: Option<NewRecorder<M>>,
+}
+
+/// The code under which a search with this `symmetry` stores a state.
+pub(super) fn stored_code<'e, M: Model>(
+    state: &M,
+    symmetry: Option<Canonicalize<M>>,
+    encoder: &'e mut Encoder,
+) -> Result<&'e [u64], Excess> {
+    let Some(canonicalize) = symmetry else { return encoder.stored_code_of(state) };
+    // A state past the limits is not safe to copy.
+    encoder.code_of(state)?;
+    let mut state = state.clone();
+    canonicalize(&mut state, encoder)?;
+    encoder.stored_code_of(&state)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

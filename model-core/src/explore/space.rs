@@ -4,7 +4,7 @@
 //! further from the start than a later one. Steps are not stored, but taken again on request.
 
 use super::outcome::{Error, Subject};
-use super::plan::Plan;
+use super::plan::{Plan, stored_code};
 use super::repeat::{repeat_step, why_unrepeatable};
 use super::state_set::StateSet;
 use super::store::parents::Parents;
@@ -89,10 +89,8 @@ impl Space {
         let StateSet { arena, encoder, .. } = &mut self.states;
         let step = find_attempt(state, |attempt| {
             let Attempt::Taken(step) = attempt else { return None };
-            let leads_there = match plan.symmetry {
-                Some(code_of) => arena.holds(offset, code_of(&step.next, encoder).ok()?),
-                None => arena.holds(offset, encoder.stored_code_of(&step.next).ok()?),
-            };
+            let leads_there =
+                arena.holds(offset, stored_code(&step.next, plan.symmetry, encoder).ok()?);
             (leads_there && is_wanted(state, &step.action)).then_some(step)
         })?;
         let step = step.ok_or_else(|| why_unrepeatable(&trace.info, state, subject))?;

@@ -20,7 +20,8 @@ pub(crate) struct StateSet {
     pub encoder: Encoder,
     /// These two are empty until the index is built.
     slots: Vec<u32>,
-    offsets: Vec<usize>,
+    /// The low bits of each offset.
+    offsets: Vec<u32>,
 }
 
 impl StateSet {
@@ -34,7 +35,7 @@ impl StateSet {
 
     pub fn memory(&self) -> u64 {
         self.arena.memory()
-            + (size_of_val(&*self.slots) + self.offsets.capacity() * size_of::<usize>()) as u64
+            + (size_of_val(&*self.slots) + self.offsets.capacity() * size_of::<u32>()) as u64
     }
 
     pub fn get<T: Codec>(&self, number: u32) -> T {
@@ -80,7 +81,7 @@ impl StateSet {
         };
         self.arena.reserve(1, code.len()).map_err(|_| Stop::SystemMemory)?;
         self.slots[vacancy] = self.offsets.len() as u32;
-        self.offsets.push(self.arena.push(code));
+        self.offsets.push(self.arena.push(code) as u32);
         Ok((self.slots[vacancy], true))
     }
 
@@ -102,13 +103,16 @@ impl StateSet {
     #[inline]
     pub(super) fn offset_of(&self, number: u32) -> usize {
         let indexed = self.offsets.get(number as usize).copied();
-        indexed.unwrap_or_else(|| self.arena.offset_of(number.into()))
+        indexed.map_or_else(
+            || self.arena.offset_of(number.into()),
+            |low| self.arena.offset_with(number, low),
+        )
     }
 
     #[inline]
     pub(super) fn build_index(&mut self) {
         if self.slots.is_empty() {
-            self.rebuild_index(self.len() * 2 + 1);
+            self.rebuild_index(self.len() * 3 / 2 + 1);
         }
     }
 
@@ -120,7 +124,7 @@ impl StateSet {
             let first = self.offsets.len();
             homes.clear();
             for _ in first..states.min(first + 64) {
-                self.offsets.push(offset);
+                self.offsets.push(offset as u32);
                 offset = self.arena.read(offset, &mut code);
                 homes.push(self.prefetch(&code));
             }
@@ -143,12 +147,14 @@ impl StateSet {
 }
 
 /// The code's number, or else the empty slot where it belongs.
-fn probe(slots: &[u32], offsets: &[usize], arena: &Arena, code: &[u64]) -> Result<u32, usize> {
+fn probe(slots: &[u32], offsets: &[u32], arena: &Arena, code: &[u64]) -> Result<u32, usize> {
     let mut slot = home(hash::of_words(code), slots.len());
     loop {
         match slots[slot] {
             EMPTY => return Err(slot),
-            number if arena.holds(offsets[number as usize], code) => return Ok(number),
+            number if arena.holds(arena.offset_with(number, offsets[number as usize]), code) => {
+                return Ok(number);
+            }
             _ => slot = after(slot, slots.len()),
         }
     }

@@ -2,8 +2,7 @@
 
 use super::interrupt::Interrupt;
 use crate::state::Codec;
-use crate::state::canonical::{canonical_code, ids_in};
-use crate::state::decoder::Decoder;
+use crate::state::canonical::{canonicalize, ids_in};
 use crate::state::encoder::Encoder;
 use crate::state::footprint::footprint;
 use crate::state::ids::{Id, Renaming};
@@ -85,9 +84,9 @@ impl Cases {
     }
 
     /// One value for all the cases that differ only by symmetric ids.
-    fn canonical<T: Codec>(&mut self, case: &T) -> T {
-        let code = canonical_code(case, &mut self.encoder).expect(TOO_LARGE).to_vec();
-        T::decode(&mut Decoder::new(&code, &self.encoder.tables))
+    fn canonical<T: Codec>(&mut self, mut case: T) -> T {
+        canonicalize(&mut case, &mut self.encoder).expect(TOO_LARGE);
+        case
     }
 
     pub fn group<T: Codec>(&mut self, key: Option<T>) -> Option<usize> {
@@ -145,7 +144,7 @@ impl Probe {
             arguments.rename(renaming);
             return arguments;
         }
-        self.cases.canonical(&arguments)
+        self.cases.canonical(arguments)
     }
 
     pub fn witness<T: Codec>(&mut self, arguments: T, is_true: bool) {

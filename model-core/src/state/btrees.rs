@@ -120,7 +120,7 @@ fn undo_member<T: Ord>(
 
 /// The methods that sets and maps share. An item is made of the `parts`.
 macro_rules! tree_methods {
-    (item: $item:ty, parts: ($($ty:ty),+), encode: $encode:path, same: $same:path) => {
+    (item: $item:ty, parts: ($($ty:ty),+), encode: $encode:path, same: $same:path, ends: $first:ident $last:ident) => {
         #[inline]
         fn encode<W: Writer>(&self, out: &mut W) {
             encode_members(self.iter(), out, $encode);
@@ -136,8 +136,16 @@ macro_rules! tree_methods {
 
         #[inline]
         fn same(&self, other: &Self) -> bool {
-            self.len() == other.len()
-                && (self.is_empty() || self.iter().zip(other).all(|(a, b)| $same(a, b)))
+            // To find the ends of a tree is quicker than to walk it.
+            match self.len() {
+                len if len != other.len() => false,
+                0 => true,
+                len @ (1 | 2) => {
+                    let same = |pair: Option<_>| pair.is_some_and(|(a, b)| $same(a, b));
+                    same(self.$first().zip(other.$first())) && (len == 1 || same(self.$last().zip(other.$last())))
+                }
+                _ => self.iter().zip(other).all(|(a, b)| $same(a, b)),
+            }
         }
 
         fn survey(survey: &mut Survey) {
@@ -152,7 +160,7 @@ macro_rules! tree_methods {
 
 impl<T: Codec + Ord> Codec for BTreeSet<T> {
     tree_methods! {
-        item: T, parts: (T), encode: T::encode, same: T::same
+        item: T, parts: (T), encode: T::encode, same: T::same, ends: first last
     }
 
     #[inline]
@@ -263,7 +271,8 @@ fn undo_entry<K: Codec + Ord, V: Codec>(
 
 impl<K: Codec + Ord, V: Codec> Codec for BTreeMap<K, V> {
     tree_methods! {
-        item: (K, V), parts: (K, V), encode: encode_entry, same: same_entry
+        item: (K, V), parts: (K, V), encode: encode_entry, same: same_entry,
+        ends: first_key_value last_key_value
     }
 
     #[inline]

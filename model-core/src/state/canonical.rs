@@ -1,4 +1,4 @@
-//! One code for all the values that differ only by a renaming of symmetric ids.
+//! One representative for all the values that differ only by a renaming of symmetric ids.
 //!
 //! Ids get colours from where they occur, in a way that no renaming changes, and are numbered in
 //! the order of their colours. Where colours tie, each way to break the tie is tried and the least
@@ -7,11 +7,12 @@
 
 use super::Codec;
 use super::colouring::Colouring;
+use super::decoder::Decoder;
 use super::encoder::{Encoder, Excess};
 use super::hash::combine;
 use super::ids::{Id, Renaming};
 
-pub(crate) type CodeOf<T> = for<'e> fn(&T, &'e mut Encoder) -> Result<&'e [u64], Excess>;
+pub(crate) type Canonicalize<T> = fn(&mut T, &mut Encoder) -> Result<bool, Excess>;
 
 /// A value, without its type.
 trait Renamable {
@@ -26,12 +27,12 @@ trait Renamable {
 
 struct WithScratch<'a, T> {
     value: &'a T,
-    scratch: &'a mut T,
-    code_of: CodeOf<T>,
+    scratch: T,
 }
 
-struct Workspace<T> {
-    scratch: T,
+/// Memory that is used again for each value.
+#[derive(Default)]
+pub(super) struct Workspace {
     colouring: Colouring,
     renaming: Renaming,
 }
@@ -59,60 +60,32 @@ impl<T: Codec> Renamable for WithScratch<'_, T> {
         encoder: &'e mut Encoder,
     ) -> Result<&'e [u64], Excess> {
         self.rename(renaming);
-        (self.code_of)(self.scratch, encoder)
+        encoder.code_of(&self.scratch)
     }
 }
 
-/// The plain code that `value` shares with all its renamings.
-pub(crate) fn canonical_code<'e, T: Codec>(
-    value: &T,
-    encoder: &'e mut Encoder,
-) -> Result<&'e [u64], Excess> {
-    least_of_orbit(value, encoder, |value, encoder| encoder.code_of(value))
-}
-
-/// The stored code that `state` shares with all its renamings.
-pub(crate) fn canonical_stored_code<'e, T: Codec>(
-    state: &T,
-    encoder: &'e mut Encoder,
-) -> Result<&'e [u64], Excess> {
-    least_of_orbit(state, encoder, |state, encoder| encoder.stored_code_of(state))
-}
-
-#[inline(always)]
-fn least_of_orbit<'e, T: Codec>(
-    value: &T,
-    encoder: &'e mut Encoder,
-    code_of: CodeOf<T>,
-) -> Result<&'e [u64], Excess> {
-    let mut workspace = match encoder.workspace.take().and_then(|it| it.downcast().ok()) {
-        Some(workspace) => workspace,
-        None => {
-            // A value past the limits is not safe to copy.
-            encoder.code_of(value)?;
-            Box::new(Workspace {
-                scratch: value.clone(),
-                colouring: Colouring::default(),
-                renaming: Renaming::default(),
-            })
-        }
-    };
-    let Workspace { scratch, colouring, renaming } = &mut *workspace;
+/// Makes `value` the one that stands for all its renamings. Says false if it surely was already.
+pub(crate) fn canonicalize<T: Codec>(value: &mut T, encoder: &mut Encoder) -> Result<bool, Excess> {
+    let mut workspace = encoder.workspace.take().unwrap_or_default();
+    let Workspace { colouring, renaming } = &mut *workspace;
     colouring.clear();
     value.encode(colouring);
     colouring.finish_round();
-    let mut value = WithScratch { value, scratch, code_of };
-    let written = if colouring.is_cut {
-        code_of(value.value, encoder).map(drop)
+    let is_renamed = if let Some(excess) = colouring.excess {
+        return Err(excess);
     } else if number_by_colour(&colouring.ids, &colouring.colours, renaming) {
-        least_code(&mut value, colouring, encoder).and_then(|code| encoder.repeat(&code).map(drop))
-    } else if renaming.0.iter().all(|(id, number)| id.number == *number) {
-        code_of(value.value, encoder).map(drop)
+        let code =
+            least_code(&mut WithScratch { value, scratch: value.clone() }, colouring, encoder)?;
+        value.decode_into(&mut Decoder::new(&code, &encoder.tables));
+        true
+    } else if renaming.0.iter().any(|(id, number)| id.number != *number) {
+        value.rename(renaming);
+        true
     } else {
-        value.code_after(renaming, encoder).map(drop)
+        false
     };
     encoder.workspace = Some(workspace);
-    written.and_then(|()| encoder.finish())
+    Ok(is_renamed)
 }
 
 /// Numbers the ids of each type in the order of their colours, and says whether any of those tie.

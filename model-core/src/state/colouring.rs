@@ -1,12 +1,14 @@
 //! Hashes what surrounds each symmetric id, in a way that no renaming of ids changes.
 
-use super::encoder::{MAX_NESTING, MAX_STATE_BYTES};
+use super::encoder::Excess;
 use super::hash::{Mixed, absorb, combine};
 use super::ids::Id;
 use super::opaque::OpaqueValue;
 use super::writer::Writer;
 use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault};
+
+const GUESSES: usize = 16;
 
 /// A value is "written" to this once in each round. Ids read as their colours, not their numbers.
 #[derive(Default)]
@@ -19,9 +21,10 @@ pub(super) struct Colouring {
     /// Each place where an id was met: its position in `ids`, and a hash of its surroundings.
     occurrences: Vec<(usize, u64)>,
     open_sets: Vec<OpenSet>,
+    guesses: [usize; GUESSES],
     nesting: usize,
-    /// Whether it left out a part that no code can hold.
-    pub is_cut: bool,
+    /// The limit that the value is past, if it left out a part for that reason.
+    pub excess: Option<Excess>,
 }
 
 struct OpenSet {
@@ -38,11 +41,28 @@ impl Colouring {
         self.hash = 0;
     }
 
+    /// Where in `ids` one with this number was last found.
+    #[inline(always)]
+    fn guess(&self, number: u64) -> usize {
+        self.guesses[number as usize % GUESSES]
+    }
+
+    #[inline(never)]
+    fn position_of(&mut self, id: Id) -> usize {
+        let position = self.ids.iter().position(|known| *known == id).unwrap_or_else(|| {
+            self.ids.push(id);
+            self.colours.push(0);
+            self.ids.len() - 1
+        });
+        self.guesses[id.number as usize % GUESSES] = position;
+        position
+    }
+
     /// For another value.
     pub fn clear(&mut self) {
         self.ids.clear();
         self.colours.clear();
-        (self.hash, self.is_cut) = (0, false);
+        (self.hash, self.excess) = (0, None);
     }
 
     /// Each id's new colour: its old one, with everywhere that it occurs.
@@ -70,9 +90,9 @@ impl Writer for Colouring {
 
     #[inline]
     fn enter(&mut self, items: usize) -> bool {
-        self.is_cut |= self.nesting == MAX_NESTING || items > MAX_STATE_BYTES * 8;
-        self.nesting += usize::from(!self.is_cut);
-        !self.is_cut
+        self.excess = self.excess.or(Excess::of(self.nesting, items));
+        self.nesting += usize::from(self.excess.is_none());
+        self.excess.is_none()
     }
 
     #[inline]
@@ -123,19 +143,18 @@ impl Writer for Colouring {
         self.hash = combine(set.hash_before, set.members);
     }
 
-    #[inline]
+    #[inline(always)]
     fn variant_id(&mut self, kind: TypeId, position: u64, _: u64) {
         self.id(kind, position);
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, kind: TypeId, number: u64) {
-        let id = Id { kind, number };
-        let position = self.ids.iter().position(|known| *known == id).unwrap_or_else(|| {
-            self.ids.push(id);
-            self.colours.push(0);
-            self.ids.len() - 1
-        });
+        let is_known = |id: &Id| id.number == number && id.kind == kind;
+        let position = match self.ids.get(self.guess(number)) {
+            Some(id) if is_known(id) => self.guess(number),
+            _ => self.position_of(Id { kind, number }),
+        };
         self.hash = absorb(self.hash, self.colours[position]);
         self.occurrences.push((position, self.hash));
     }

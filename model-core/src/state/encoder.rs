@@ -1,10 +1,10 @@
 //! Writes codes of any length.
 
 use super::Codec;
+use super::canonical::Workspace;
 use super::opaque::OpaqueValue;
 use super::tables::Tables;
 use super::writer::{Writer, low_bits, window};
-use std::any::Any;
 
 /// The longest code of one state.
 pub(crate) const MAX_STATE_BYTES: usize = 1 << 20;
@@ -15,6 +15,20 @@ pub(crate) const MAX_NESTING: usize = 128;
 pub(crate) enum Excess {
     Size,
     Nesting,
+}
+
+impl Excess {
+    /// What forbids going into a collection of `items` from this depth.
+    #[inline(always)]
+    pub(super) fn of(nesting: usize, items: usize) -> Option<Self> {
+        if nesting == MAX_NESTING {
+            Some(Self::Nesting)
+        } else if items > MAX_STATE_BYTES * 8 {
+            Some(Self::Size)
+        } else {
+            None
+        }
+    }
 }
 
 /// Codes that hold opaque values or constants compare only with codes from the same encoder.
@@ -28,8 +42,8 @@ pub struct Encoder {
     nesting: usize,
     excess: Option<Excess>,
     pub(crate) tables: Tables,
-    /// What finding one canonical code leaves for the next.
-    pub(super) workspace: Option<Box<dyn Any>>,
+    /// What `canonicalize` uses again for each value.
+    pub(super) workspace: Option<Box<Workspace>>,
 }
 
 impl Encoder {
@@ -66,13 +80,6 @@ impl Encoder {
     pub(crate) fn stored_code_of<T: Codec>(&mut self, state: &T) -> Result<&[u64], Excess> {
         self.start();
         state.store_fields(self, 0);
-        self.finish()
-    }
-
-    /// Makes a code that it gave before the current one again.
-    pub(super) fn repeat(&mut self, code: &[u64]) -> Result<&[u64], Excess> {
-        self.start();
-        self.words.extend(code);
         self.finish()
     }
 
@@ -137,10 +144,8 @@ impl Writer for Encoder {
 
     #[inline]
     fn enter(&mut self, items: usize) -> bool {
-        if self.nesting == MAX_NESTING {
-            self.excess.get_or_insert(Excess::Nesting);
-        } else if items > MAX_STATE_BYTES * 8 {
-            self.excess.get_or_insert(Excess::Size);
+        if let (None, Some(excess)) = (self.excess, Excess::of(self.nesting, items)) {
+            self.excess = Some(excess);
         }
         let may_enter = self.excess.is_none();
         self.nesting += may_enter as usize;

@@ -50,7 +50,7 @@ impl Id {
 pub struct Renaming(pub(crate) Vec<(Id, u64)>);
 
 impl Renaming {
-    #[inline]
+    #[inline(always)]
     pub fn number_for(&self, kind: TypeId, number: u64) -> u64 {
         let id = Id { kind, number };
         self.0.iter().find(|(old, _)| *old == id).map_or(number, |&(_, new)| new)

@@ -202,6 +202,17 @@ impl Arena {
         start + len
     }
 
+    /// The offset of a record, given its low bits. The records from one mark to the next are far
+    /// too few to wrap those around.
+    #[inline(always)]
+    pub fn offset_with(&self, state: u32, low: u32) -> usize {
+        if self.end <= u32::MAX as usize {
+            return low as usize;
+        }
+        let mark = self.marks[(u64::from(state) / MARK_EVERY) as usize];
+        mark + low.wrapping_sub(mark as u32) as usize
+    }
+
     pub fn offset_of(&self, state: u64) -> usize {
         let mark = self.marks[(state / MARK_EVERY) as usize];
         (0..state % MARK_EVERY).fold(mark, |offset, _| self.skip(offset))

@@ -72,9 +72,13 @@ impl Table {
         let slots = (self.slots.len() + self.narrow_slots.len()) as u64;
         let (states, end) = (arena.len() + records as u64, arena.end_after(records, words));
         // Small tables grow fast to save time, and large ones slowly to save memory.
-        let grown = if slots < 1 << 18 { slots * 4 } else { slots + slots / 2 };
+        let grown = if slots < 1 << 18 {
+            slots * 4
+        } else {
+            slots + slots / if self.is_narrow() { 3 } else { 2 }
+        };
         let slots = match states * 4 > slots * 3 {
-            true => grown.max(states * 2),
+            true => grown.max(states * 7 / 4),
             false if self.is_narrow() && end as u64 > self.narrow_mask => slots,
             false => return None,
         };

@@ -60,8 +60,10 @@ pub(super) trait Moves {
 }
 
 pub(super) struct FairGraph<S: ?Sized> {
-    /// Where each state's edges are in `edges`.
-    spans: Vec<(usize, u32)>,
+    /// For each state: how many were expanded up to and with it, or else zero.
+    turns: Vec<u32>,
+    /// Where the edges of each turn end in `edges`. Turn zero has none.
+    ends: Vec<usize>,
     edges: Vec<Edge>,
     pub budget: Budget,
     pub moves: S,
@@ -70,14 +72,13 @@ pub(super) struct FairGraph<S: ?Sized> {
 /// The graph without the model's type.
 pub(super) type AnyGraph<'a> = FairGraph<dyn Moves + 'a>;
 
-const NOT_EXPANDED: u32 = u32::MAX;
-
 impl<S: Moves> FairGraph<S> {
     pub fn new(moves: S, mut budget: Budget) -> Self {
         budget.usage.count = moves.space().len();
         budget.usage.depth = moves.space().depth_of(moves.space().len() as u32 - 1).into();
         Self {
-            spans: vec![(0, NOT_EXPANDED); moves.space().len() as usize],
+            turns: vec![0; moves.space().len() as usize],
+            ends: vec![0],
             edges: Vec::new(),
             budget,
             moves,
@@ -87,15 +88,19 @@ impl<S: Moves> FairGraph<S> {
 
 impl<S: Moves + ?Sized> FairGraph<S> {
     pub fn len(&self) -> usize {
-        self.spans.len()
+        self.turns.len()
     }
 
     pub fn expand(&mut self, state: u32) -> Result<(), Undecided> {
         self.check_limits()?;
-        if self.spans[state as usize].1 == NOT_EXPANDED {
-            let start = self.edges.len();
-            self.moves.append_edges(state, &mut self.edges, &mut self.budget)?;
-            self.spans[state as usize] = (start, (self.edges.len() - start) as u32);
+        if self.turns[state as usize] == 0 {
+            self.moves.append_edges(state, &mut self.edges, &mut self.budget).inspect_err(
+                |_| {
+                    self.edges.truncate(self.ends[self.ends.len() - 1]);
+                },
+            )?;
+            self.turns[state as usize] = self.ends.len() as u32;
+            self.ends.push(self.edges.len());
         }
         Ok(())
     }
@@ -103,8 +108,8 @@ impl<S: Moves + ?Sized> FairGraph<S> {
     /// For a state that is expanded.
     #[inline]
     pub fn edges(&self, state: u32) -> &[Edge] {
-        let (start, len) = self.spans[state as usize];
-        &self.edges[start..start + len as usize]
+        let turn = self.turns[state as usize] as usize;
+        &self.edges[self.ends[turn - 1]..self.ends[turn]]
     }
 
     #[inline]
@@ -122,7 +127,7 @@ impl<S: Moves + ?Sized> FairGraph<S> {
 
     fn memory(&self) -> u64 {
         // The marks and stacks of the component search take about this much more for each state.
-        let own = size_of_val(&*self.edges) + size_of_val(&*self.spans) + 32 * self.len();
+        let own = size_of_val(&*self.edges) + size_of_val(&*self.ends) + 36 * self.len();
         self.moves.space().memory() + own as u64
     }
 }

@@ -16,7 +16,7 @@ use crate::explore::space::Space;
 use crate::model::Model;
 use crate::report::problem::Problem;
 use crate::run::lock::contents::{Key, Lock};
-use crate::state::canonical::canonical_stored_code;
+use crate::state::canonical::canonicalize;
 use crate::state::shape::Shape;
 use asymmetry::Sample;
 
@@ -37,7 +37,7 @@ impl<M: Model> Strategy<M> for Symmetry {
             return Report::new(plan, outcome, Method::SEARCH);
         }
         let mut method = Method { setting: Some(SETTING.to_owned()), ..Method::SEARCH };
-        let reduced = Plan { symmetry: Some(canonical_stored_code), ..*plan };
+        let reduced = Plan { symmetry: Some(canonicalize), ..*plan };
         let (mut outcome, orbits) = search(&reduced);
         let Some(orbits) = orbits else { return Report::new(plan, outcome, method) };
         let is_whole = orbits.is_whole;

@@ -8,7 +8,7 @@ use crate::explore::behaviour::Record;
 use crate::explore::budget::Stop;
 use crate::explore::judge::Judge;
 use crate::explore::outcome::{Flaw, Subject};
-use crate::explore::plan::{Plan, Role};
+use crate::explore::plan::{Plan, Role, stored_code};
 use crate::explore::repeat::{next_sample, why_unrepeatable};
 use crate::explore::state_set::{blame, code_of};
 use crate::model::activity::{self, Activity};
@@ -18,7 +18,7 @@ use crate::model::info::{ActionInfo, ModelInfo};
 use crate::model::steps::{Attempt, Step, find_attempt};
 use crate::model::{Model, StepSink, panics};
 use crate::state::Codec;
-use crate::state::canonical::CodeOf;
+use crate::state::canonical::Canonicalize;
 use crate::state::encoder::Encoder;
 use crate::state::fields::{ALL_FIELDS, Cursor, FieldSet};
 use crate::state::writer::is_small;
@@ -45,7 +45,7 @@ pub(super) struct Engine<'a, M: Model> {
     cursor: Cursor,
     /// Whether every step needs more than storing.
     is_always_slow: bool,
-    symmetry: Option<CodeOf<M>>,
+    symmetry: Option<Canonicalize<M>>,
     pub tallies: Vec<Tally>,
     /// Steps taken from the state being expanded.
     steps: u64,
@@ -124,8 +124,7 @@ impl<'a, M: Model> Engine<'a, M> {
         if !is_inside {
             return false;
         }
-        let code_of = self.symmetry.unwrap_or(|state, encoder| encoder.stored_code_of(state));
-        match code_of(start, &mut self.encoder) {
+        match stored_code(start, self.symmetry, &mut self.encoder) {
             Ok(code) => self.frontier.add_root(code),
             Err(_) => {
                 self.frontier.halt(blame(start, &mut self.encoder));
@@ -275,10 +274,14 @@ impl<'a, M: Model> Engine<'a, M> {
             match self.symmetry {
                 _ if !is_in_bounds => self.cut_steps += 1,
                 None => return self.store_scratch(state, changed, &action),
-                Some(code_of) => match code_of(&self.scratch, &mut self.encoder) {
-                    Ok(code) => self.frontier.push(code),
-                    Err(_) => self.refuse_scratch(state),
-                },
+                Some(canonicalize) => {
+                    self.frontier.has_successors = true;
+                    return match canonicalize(&mut self.scratch, &mut self.encoder) {
+                        Ok(false) => self.store_scratch(state, changed, &action),
+                        Ok(true) => self.store_scratch(state, ALL_FIELDS, &action),
+                        Err(_) => self.refuse_scratch(state),
+                    };
+                }
             }
             self.scratch.restore_fields(state, changed);
         }
