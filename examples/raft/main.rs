@@ -38,6 +38,13 @@ fn one_term_is_safe() {
 }
 
 #[test]
+fn servers_are_interchangeable() {
+    let report = Checker::new(Raft::new(ONE_TERM)).symmetry().run();
+    report.assert_holds();
+    assert!(report.states() < 1_548 / 5, "{report}");
+}
+
+#[test]
 fn a_leader_that_keeps_trying_commits() {
     verify(FairRaft { raft: Raft::new(ONE_TERM) });
 }

@@ -163,7 +163,7 @@ pub use model_macros::model;
 /// |---|---|---|
 /// | `#[constant]` | a struct's field | A parameter of the model: shown in reports, and never changed by an action |
 /// | `#[state(opaque)]` | a field | Any `Clone + Eq + Hash + Debug` type. Values that are `==` count as one |
-/// | `#[state(symmetric)]` | `struct Id(u8)` | Interchangeable ids, numbered from 0 without gaps |
+/// | `#[state(symmetric)]` | `struct Id(u8)`, or an enum without fields | Interchangeable ids. Number them from 0, without gaps |
 /// | `#[state(crate = path)]` | the type | Where a renamed dependency is |
 pub use model_macros::State;
 

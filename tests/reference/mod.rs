@@ -6,6 +6,7 @@ mod liveness;
 mod logs;
 mod naive;
 mod safety;
+mod stored;
 mod symmetry;
 mod tracker;
 

@@ -73,6 +73,38 @@ fn pairs_of_two_kinds_of_id_need_no_search_of_every_order() {
     assert_eq!(report.states(), 10);
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State, Finite)]
+#[state(symmetric)]
+enum Host {
+    A,
+    B,
+    C,
+    D,
+}
+
+#[model]
+#[derive(Default)]
+struct Routes {
+    next: Map<Host, Host>,
+}
+
+#[model]
+impl Routes {
+    #[action]
+    fn route(&mut self, from: Host, to: Host) {
+        self.next.insert(from, to);
+    }
+}
+
+/// Partial functions on four unlabelled points.
+#[test]
+fn the_variants_of_an_enum_are_ids() {
+    assert_eq!(verify(Routes::default()).states(), 625);
+    let report = Checker::new(Routes::default()).symmetry().run();
+    report.assert_holds();
+    assert_eq!(report.states(), 45);
+}
+
 #[model]
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Office {

@@ -76,6 +76,8 @@ macro_rules! history_value {
             use std::{fmt, hash, marker::PhantomData};
 
             impl<$($generics)*> Codec for $wrapper {
+                const IS_WORTH_NUMBERING: bool = false;
+
                 #[inline]
                 fn encode<Out: Writer>(&self, out: &mut Out) {
                     out.opaque(&self.history);

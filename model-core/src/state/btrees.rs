@@ -67,7 +67,7 @@ impl<I: ExactSizeIterator<Item: Copy> + DoubleEndedIterator + Clone> Difference<
 
     /// For a tree that now has `len` items of the type `T`.
     #[inline(always)]
-    fn splice<T>(&self, len: usize, patch: &mut Patch<'_>, slot: usize)
+    fn splice<T: Codec>(&self, len: usize, patch: &mut Patch<'_>, slot: usize)
     where
         I::Item: Part,
     {

@@ -142,6 +142,9 @@ pub trait Codec: Clone + 'static {
 
     // The same four, for a value that is a field. A type that overrides one overrides them all.
 
+    /// False if it owns no memory, or none that its code does not name by a number already.
+    const IS_WORTH_NUMBERING: bool = needs_drop::<Self>();
+
     const SLOTS: usize = match Self::SLOTS_OF_FIELDS {
         Some(slots) if is_split::<Self>() => slots,
         _ => 1,
@@ -184,16 +187,20 @@ pub trait Codec: Clone + 'static {
     }
 }
 
-// A value that has one slot, and is not taken apart: a numbered part if it owns memory.
+// A value that has one slot, and is not taken apart: a part, if that is worth it.
 
 #[inline(always)]
 pub(super) fn store_slot<T: Codec>(value: &T, out: &mut Encoder, slot: usize) {
-    if const { needs_drop::<T>() } { parts::encode(value, out, slot) } else { value.encode(out) }
+    if const { T::IS_WORTH_NUMBERING } {
+        parts::encode(value, out, slot)
+    } else {
+        value.encode(out)
+    }
 }
 
 #[inline(always)]
 pub(super) fn decode_slot<T: Codec>(input: &mut Decoder<'_>, slot: usize) -> T {
-    if const { needs_drop::<T>() } { parts::decode(input, slot) } else { T::decode(input) }
+    if const { T::IS_WORTH_NUMBERING } { parts::decode(input, slot) } else { T::decode(input) }
 }
 
 #[inline(always)]
@@ -205,30 +212,38 @@ pub(super) fn load_slot<T: Codec>(
 ) {
     if const { !needs_drop::<T>() } {
         loader.start(slot);
-        loader.plain(value, copy);
-    } else if loader.start_if_changed(slot) {
-        loader.part(value, copy, slot, 0);
+    } else if !loader.start_if_changed(slot) {
+        return;
+    }
+    if const { T::IS_WORTH_NUMBERING } {
+        loader.part(value, copy, slot, 0)
+    } else {
+        loader.plain(value, copy)
     }
 }
 
 #[inline(always)]
 pub(super) fn commit_slot<T: Codec>(next: &mut T, base: &T, patch: &mut Patch<'_>, slot: usize) {
-    if next.same(base) {
-        return;
-    }
-    let (span, mut word) = (patch.span(slot), Word::EMPTY);
-    if const { needs_drop::<T>() } {
-        patch.put_part(span, &*next, slot);
-    } else if const { is_small::<T>() } && {
+    if const { is_small::<T>() } {
+        // Encoding a few bytes costs little more than comparing them.
+        let mut word = Word::EMPTY;
         next.encode(&mut word);
-        word.fits()
-    } {
-        patch.put(span, word);
-    } else {
-        next.encode(patch.replace(slot));
+        if word.fits() {
+            if patch.put_if_changed(patch.span(slot), word) {
+                next.restore(base);
+            }
+            return;
+        }
     }
-    if patch.is_within_limits() {
-        next.restore(base);
+    if !next.same(base) {
+        if const { T::IS_WORTH_NUMBERING } {
+            patch.put_part(patch.span(slot), &*next, slot);
+        } else {
+            next.encode(patch.replace(slot));
+        }
+        if patch.is_within_limits() {
+            next.restore(base);
+        }
     }
 }
 

@@ -19,6 +19,7 @@ macro_rules! tuple {
         #[allow(unused_variables, clippy::unused_unit, reason = "for the empty tuple")]
         impl<$($part: Codec),*> Codec for ($($part,)*) {
             const MAY_HAVE_CONSTANTS: bool = false $(|| $part::MAY_HAVE_CONSTANTS)*;
+            const IS_WORTH_NUMBERING: bool = false $(|| $part::IS_WORTH_NUMBERING)*;
 
             #[inline(always)]
             fn encode<W: Writer>(&self, out: &mut W) {
@@ -78,6 +79,7 @@ macro_rules! tuple {
 for_each_tuple!(tuple);
 
 impl<T: Codec, const N: usize> Codec for [T; N] {
+    const IS_WORTH_NUMBERING: bool = T::IS_WORTH_NUMBERING;
     const MAY_HAVE_CONSTANTS: bool = T::MAY_HAVE_CONSTANTS;
 
     #[inline(always)]
@@ -203,6 +205,8 @@ fn encode_long_array<T: Codec, W: Writer>(items: &[T], out: &mut W) {
 }
 
 impl<T: Codec> Codec for Option<T> {
+    const IS_WORTH_NUMBERING: bool = T::IS_WORTH_NUMBERING;
+
     #[inline(always)]
     fn encode<W: Writer>(&self, out: &mut W) {
         match self {

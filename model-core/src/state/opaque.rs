@@ -66,6 +66,8 @@ impl<T> From<T> for Opaque<T> {
 }
 
 impl<T: Clone + Eq + Hash + Debug + 'static> Codec for Opaque<T> {
+    const IS_WORTH_NUMBERING: bool = false;
+
     fn encode<W: Writer>(&self, out: &mut W) {
         out.opaque(&self.0);
     }

@@ -10,8 +10,10 @@ use std::ops::{Bound, Range, RangeBounds};
 
 use smallvec::{Array, SmallVec};
 
-/// Defines a function that gives the index of a key, or else the index where it belongs. Bisection
-/// is as quick as a scan for two small enums, and quicker from about eight.
+/// Up to this many items are scanned, which is quicker than bisection.
+const FEW: usize = 4;
+
+/// Defines a function that gives the index of a key, or else the index where it belongs.
 macro_rules! search {
     ($name:ident<$($param:ident),+>($item:ty $(, $field:tt)?)) => {
         // Where it is called, the variant of a key is often known, and comparing is then simple.
@@ -23,6 +25,16 @@ macro_rules! search {
         {
             let mut low = 0;
             let mut high = items.len();
+            if high <= FEW {
+                while low < high {
+                    match Q::cmp(items[low]$(.$field)?.borrow(), key) {
+                        Ordering::Less => low += 1,
+                        Ordering::Equal => return Ok(low),
+                        Ordering::Greater => break,
+                    }
+                }
+                return Err(low);
+            }
             while low < high {
                 let middle = low + ((high - low) >> 1);
                 match Q::cmp(items[middle]$(.$field)?.borrow(), key) {

@@ -114,7 +114,7 @@ impl Loader<'_> {
 
     /// Reads the length of a sequence, and says whether its items are parts.
     #[inline(always)]
-    pub(in crate::state) fn start_items<T>(&mut self, slot: usize) -> (usize, bool) {
+    pub(in crate::state) fn start_items<T: Codec>(&mut self, slot: usize) -> (usize, bool) {
         let len = self.input.number() as usize;
         let are_parts = parts::are_parts::<T>(len);
         if const { std::mem::needs_drop::<T>() } {

@@ -14,7 +14,6 @@ use crate::state::memory::Held;
 use crate::state::numbering::Numbering;
 use crate::state::tables::{Interner, Tables};
 use crate::state::writer::{WORD_BITS, Word, Writer};
-use std::mem::needs_drop;
 
 pub(super) type Number = u16;
 
@@ -34,8 +33,8 @@ const LONG: u64 = 1 << WORD_BITS;
 
 /// Whether the items of a sequence are parts.
 #[inline(always)]
-pub(in crate::state) const fn are_parts<T>(len: usize) -> bool {
-    (const { needs_drop::<T>() }) && len <= MAX_ITEMS
+pub(in crate::state) const fn are_parts<T: Codec>(len: usize) -> bool {
+    T::IS_WORTH_NUMBERING && len <= MAX_ITEMS
 }
 
 /// A value, or the entry of a map that has its key and its value apart.
@@ -161,6 +160,14 @@ pub(super) fn encode_unnumbered(part: impl Part, out: &mut Encoder) {
     part.write(out);
 }
 
+/// What [`encode_unnumbered`] writes, if it fits a word.
+#[inline(always)]
+pub(super) fn unnumbered_word(part: impl Part) -> Option<Word> {
+    let mut word = Word { bits: 0, len: HEADER_BITS };
+    part.write(&mut word);
+    if word.fits() { Some(word) } else { None }
+}
+
 /// Reads a part's number. If that is [`UNNUMBERED`], its plain code comes next.
 #[inline(always)]
 pub(super) fn read_number(input: &mut Decoder<'_>) -> Number {
@@ -192,7 +199,7 @@ pub(in crate::state) fn decode<T: Codec>(input: &mut Decoder<'_>, slot: usize) -
 
 /// The stored code of a sequence.
 #[inline]
-pub(in crate::state) fn encode_sequence<T, I>(items: I, out: &mut Encoder, slot: usize)
+pub(in crate::state) fn encode_sequence<T: Codec, I>(items: I, out: &mut Encoder, slot: usize)
 where
     I: ExactSizeIterator<Item: Part>,
 {
@@ -202,7 +209,7 @@ where
 
 /// Some of the items of a sequence of `len` items of the type `T`.
 #[inline(always)]
-pub(in crate::state) fn encode_items<T>(
+pub(in crate::state) fn encode_items<T: Codec>(
     items: impl Iterator<Item: Part>,
     len: usize,
     out: &mut Encoder,

@@ -139,6 +139,17 @@ impl<'a> Patch<'a> {
         }
     }
 
+    /// The same, unless those bits are the word already. Says whether they were not.
+    #[inline(always)]
+    pub(in crate::state) fn put_if_changed(&mut self, span: Range<usize>, word: Word) -> bool {
+        // No code is a prefix of another, so the lengths need no look.
+        let is_changed = window(&self.base.words, span.start) & low_bits(word.len) != word.bits;
+        if is_changed {
+            self.put(span, word);
+        }
+        is_changed
+    }
+
     #[inline(never)]
     fn put_apart(&mut self, span: Range<usize>, word: Word) {
         self.cut(span).bits(word.bits, word.len);

@@ -30,14 +30,14 @@ pub(in crate::state) trait Vector: Codec {
 /// Whether a change from one of these lengths to the other is patched in. If not, all the items
 /// are written anew.
 #[inline(always)]
-pub(crate) const fn is_patched<T>([len, old_len]: [usize; 2]) -> bool {
+pub(crate) const fn is_patched<T: Codec>([len, old_len]: [usize; 2]) -> bool {
     // An item of one byte is encoded as quickly as it is compared.
     (const { size_of::<T>() > 1 }) && are_parts::<T>(len) == are_parts::<T>(old_len)
 }
 
 #[inline(always)]
 const fn is_one_part<T>(len: usize) -> bool {
-    (const { !needs_drop::<T>() }) && (const { size_of::<T>() <= 1 } || len <= MAX_IN_ONE_PART)
+    (const { !needs_drop::<T>() }) && len <= MAX_IN_ONE_PART
 }
 
 #[inline]
@@ -65,7 +65,7 @@ pub(in crate::state) fn decode<V: Vector + FromIterator<V::Item>>(
 
 #[inline(always)]
 fn store_items<T: Codec>(items: &[T], len: usize, out: &mut Encoder, slot: usize) {
-    if const { needs_drop::<T>() } && are_parts::<T>(len) {
+    if const { T::IS_WORTH_NUMBERING } && are_parts::<T>(len) {
         let mut i = 0;
         while i < items.len() {
             store_part(&items[i], out, slot);
@@ -117,7 +117,7 @@ pub(in crate::state) fn load_items<V: Vector>(
     let (items, copies) = (vector.items_mut(), copy.items_mut());
     let mut i = 0;
     while i < items.len() {
-        if const { needs_drop::<V::Item>() } && are_parts {
+        if const { V::Item::IS_WORTH_NUMBERING } && are_parts {
             if loader.start_part_if_changed(slot, i) {
                 loader.part(&mut items[i], &mut copies[i], slot, i);
             }
@@ -128,7 +128,7 @@ pub(in crate::state) fn load_items<V: Vector>(
     }
     while i < len {
         loader.end_items(slot, i);
-        let item: V::Item = match const { needs_drop::<V::Item>() } && are_parts {
+        let item: V::Item = match const { V::Item::IS_WORTH_NUMBERING } && are_parts {
             true => loader.new_part(slot, i),
             false => Codec::decode(&mut loader.input),
         };
@@ -215,9 +215,16 @@ pub(in crate::state) fn commit<V: Vector>(
     let (len, old) = (vector.items().len(), base.items());
     if const { !needs_drop::<V::Item>() } && is_one_part::<V::Item>(len) {
         commit_slot(vector, base, patch, slot);
+    } else if const { size_of::<V::Item>() <= 1 && !needs_drop::<V::Item>() }
+        && let Some(word) = parts::unnumbered_word(&*vector)
+    {
+        if patch.put_if_changed(patch.span(slot), word) {
+            vector.restore(base);
+        }
     } else if !is_patched::<V::Item>([len, old.len()]) || matches!(patch.form(slot), Form::Whole) {
         commit_whole(vector, base, patch, slot, |vector, out| store(vector, out, slot));
-    } else if are_parts::<V::Item>(len) && len == old.len() {
+    } else if const { V::Item::IS_WORTH_NUMBERING } && are_parts::<V::Item>(len) && len == old.len()
+    {
         let (items, mut i) = (vector.items_mut(), known.head as usize);
         while i + (known.tail as usize) < len {
             if !items[i].same(&old[i]) {

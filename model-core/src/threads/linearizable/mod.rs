@@ -142,6 +142,8 @@ fn info_of<M: Model>() -> Arc<ModelInfo> {
 }
 
 impl<M: Model> Codec for Linearizable<M> {
+    const IS_WORTH_NUMBERING: bool = false;
+
     fn encode<W: Writer>(&self, out: &mut W) {
         match W::TAKES_PACKED && !matches!(self.status(), Status::TooLarge) {
             true => out.opaque(&self.0),
