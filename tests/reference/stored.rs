@@ -233,7 +233,7 @@ const SIDES: [u32; 2] = [36_000, 6];
 #[derive(PartialEq, Eq, Hash)]
 struct Large {
     ballast: u64,
-    counters: Vec<Box<u32>>,
+    counters: [Box<u32>; 2],
 }
 
 #[model]
@@ -257,7 +257,7 @@ impl Large {
 
 #[test]
 fn a_large_search_agrees() {
-    let start = Large { ballast: u64::MAX, counters: vec![Box::new(0); 2] };
+    let start = Large { ballast: u64::MAX, counters: Default::default() };
     let report = agrees(0, start, |it| !it.seldom_broken());
     assert_eq!((report.states(), report.verdict_of("starts_again")), (216_000, Verdict::Holds));
 }

@@ -8,7 +8,8 @@ use super::codec::{commit_slot, commit_whole, decode_slot, load_slot, store_slot
 use super::containers::{encode_entry, encode_members, entry_values, rename_all, values_of};
 use super::decoder::Decoder;
 use super::encoder::Encoder;
-use super::fields::bitmaps::{self, Edit, Sorted};
+use super::fields::bitmaps::{self, Sorted};
+use super::fields::members::Edit;
 use super::fields::parts::{self, Part};
 use super::fields::{Loader, Patch, sequences};
 use super::fingerprint;

@@ -1,7 +1,7 @@
 //! Values that a code names by number: opaque values, constants, and the parts and members of
 //! stored states.
 
-use super::fields::{bitmaps::Members, parts::Parts};
+use super::fields::{members::Members, parts::Parts};
 use super::hash::MixedMap;
 use super::memory::{Held, size_by_hash};
 use super::opaque::OpaqueValue;

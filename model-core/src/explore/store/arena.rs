@@ -137,8 +137,10 @@ impl Arena {
 
     #[inline(always)]
     fn format(&self, offset: usize) -> Option<usize> {
-        let first = self.bytes.as_slice()[offset];
-        if first >= PACKED && first < LONG { Some((first - PACKED) as usize) } else { None }
+        match self.bytes.as_slice()[offset] {
+            LONG | ..PACKED => None,
+            first => Some((first - PACKED) as usize),
+        }
     }
 
     /// Where the code of the record at `offset` starts, and its length.

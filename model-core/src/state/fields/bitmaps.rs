@@ -2,137 +2,25 @@
 //!
 //! Such a set, of messages say, is different in nearly every state, but its members come from a
 //! few dozen. A set with a member that has no number is stored as a list.
-//!
-//! Bits do not say in which order the members come. So a member gets a number only if `Ord` puts
-//! it in one place among the others, and a set is a bitmap only if it is in that order.
 
+use super::members::{Bitmap, Edit, MAX_MEMBERS, numbers_in};
 use super::{Form, Loader, Patch};
 use crate::state::Codec;
 use crate::state::containers::counted;
 use crate::state::decoder::Decoder;
 use crate::state::encoder::Encoder;
-use crate::state::numbering::Numbering;
 use crate::state::tables::Tables;
-use crate::state::writer::{WORD_BITS, Word, Writer, is_small, low_bits};
-use std::cmp::Ordering;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-pub(super) type Bitmap = u128;
+use crate::state::writer::{WORD_BITS, Writer, is_small, low_bits};
 
 /// A header gives the width of the bitmap in steps, or else is [`LIST`].
 const HEADER_BITS: u64 = 4;
 const LIST: u64 = low_bits(HEADER_BITS);
 const STEP: u64 = 9;
-const MAX_MEMBERS: usize = ((LIST - 1) * STEP) as usize;
+const _: () = assert!(MAX_MEMBERS as u64 <= (LIST - 1) * STEP);
 
 /// Whether a set of these may be stored as a bitmap.
 pub(in crate::state) const fn suits<T>() -> bool {
     is_small::<T>()
-}
-
-/// The members that one slot's sets have had.
-#[derive(Default)]
-pub(in crate::state) struct Members {
-    codes: Numbering<u64>,
-    /// For each, those that are less.
-    below: Vec<Bitmap>,
-    /// Once one is refused, so are all later ones.
-    is_closed: bool,
-}
-
-impl Members {
-    #[inline(always)]
-    fn number<T: Codec + Ord>(&mut self, member: &T) -> Option<usize> {
-        let mut word = Word::EMPTY;
-        member.encode(&mut word);
-        if !word.fits() {
-            return None;
-        }
-        match self.codes.find(word.bits) {
-            None if !self.is_closed => self.add(member, word.bits),
-            found => found,
-        }
-    }
-
-    #[cold]
-    fn add<T: Codec + Ord>(&mut self, member: &T, code: u64) -> Option<usize> {
-        let tables = Tables::default();
-        // The model may never compare these two, and its `Ord` may panic if it did.
-        let order = |number| {
-            let other =
-                if number < self.below.len() { self.get(number, &tables) } else { member.clone() };
-            let orders = catch_unwind(AssertUnwindSafe(|| (other.cmp(member), member.cmp(&other))));
-            orders.ok().filter(|(forth, back)| *forth == back.reverse()).map(|(forth, _)| forth)
-        };
-        let orders: Option<Vec<_>> = (0..=self.below.len()).map(order).collect();
-        let number = orders.and_then(|orders| self.add_in_order(code, &orders));
-        self.is_closed = number.is_none();
-        number
-    }
-
-    /// `orders` has how each member compares with the new one, which comes last.
-    fn add_in_order(&mut self, code: u64, orders: &[Ordering]) -> Option<usize> {
-        let number = self.below.len();
-        let less = (0..number).filter(|&it| orders[it].is_lt()).fold(0, |all, it| all | 1 << it);
-        let has_one_place = orders.iter().position(|order| order.is_eq()) == Some(number)
-            && numbers_in(less).all(|it| self.below[it] & !less == 0);
-        if number == MAX_MEMBERS || !has_one_place {
-            return None;
-        }
-        (0..number).filter(|&it| orders[it].is_gt()).for_each(|it| self.below[it] |= 1 << number);
-        self.below.push(less);
-        Some(self.codes.add(code))
-    }
-
-    #[inline(always)]
-    fn get<T: Codec>(&self, number: usize, tables: &Tables) -> T {
-        T::decode(&mut Decoder::new(std::slice::from_ref(self.codes.word(number)), tables))
-    }
-
-    /// Where the member is among those of `bitmap`, or where it belongs.
-    #[inline(always)]
-    fn position(&self, number: usize, bitmap: Bitmap) -> usize {
-        (bitmap & self.below.as_slice()[number]).count_ones() as usize
-    }
-
-    #[inline]
-    fn bitmap_of<'a, T: Codec + Ord>(
-        &mut self,
-        mut set: impl Iterator<Item = &'a T>,
-    ) -> Option<Bitmap> {
-        set.try_fold(0, |bitmap, member| {
-            let number = self.number(member)?;
-            (bitmap & !self.below[number] == 0).then_some(bitmap | 1 << number)
-        })
-    }
-
-    #[inline(always)]
-    fn edited<'a, T: Codec + Ord>(
-        &mut self,
-        mut bitmap: Bitmap,
-        Edit { mut position, added, removed }: Edit<impl Iterator<Item = &'a T>>,
-    ) -> Option<Bitmap> {
-        for member in removed {
-            bitmap &= !(1 << self.number(member)?);
-        }
-        for member in added {
-            let number = self.number(member)?;
-            if bitmap >> number & 1 == 1 || self.position(number, bitmap) != position {
-                return None;
-            }
-            (bitmap, position) = (bitmap | 1 << number, position + 1);
-        }
-        Some(bitmap)
-    }
-}
-
-#[inline(always)]
-fn numbers_in(mut bitmap: Bitmap) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let number = (bitmap != 0).then(|| bitmap.trailing_zeros() as usize);
-        bitmap &= bitmap.wrapping_sub(1);
-        number
-    })
 }
 
 #[inline(always)]
@@ -237,13 +125,6 @@ fn change<S: Sorted>(
         sets.iter_mut().for_each(|set| set.insert_at(position, member.clone()));
         bitmap ^= 1 << number;
     }
-}
-
-/// From `position` on, some members are replaced by others.
-pub(in crate::state) struct Edit<I> {
-    pub position: usize,
-    pub added: I,
-    pub removed: I,
 }
 
 /// Writes the code of `set`, which `edit` made of the loaded one. Says false, and writes nothing,

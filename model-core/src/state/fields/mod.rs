@@ -7,7 +7,7 @@
 //! |---|---|
 //! | A value that owns no memory | Its plain code |
 //! | A set of such values | A bitmap: see [`bitmaps`] |
-//! | A vector or a `Map` of them | Its plain code, which is patched item by item |
+//! | A vector or a `Map` of them | One numbered part if it is short, or else its plain code, which is patched item by item |
 //! | A sequence of values that own memory | Its length, and each item as a numbered part: see [`parts`] |
 //! | Anything else | One numbered part |
 //!
@@ -16,6 +16,7 @@
 pub(super) mod bitmaps;
 mod cursor;
 mod loader;
+pub(super) mod members;
 pub(super) mod parts;
 mod patch;
 pub(super) mod sequences;
@@ -129,7 +130,7 @@ enum Form {
     #[default]
     Plain,
     Parts,
-    Bitmap(bitmaps::Bitmap),
+    Bitmap(members::Bitmap),
     /// One part.
     Whole,
     /// Plain, after a header of this many bits, which says that it is no bitmap or no part.

@@ -175,7 +175,7 @@ impl<'a> Patch<'a> {
     #[inline]
     fn cut(&mut self, span: Range<usize>) -> &mut Encoder {
         self.make_copy();
-        let from = if let Some(carried) = self.carried { carried } else { 0 };
+        let from = self.carried.unwrap_or(0);
         self.encoder.append(self.copy, from, span.start);
         self.carried = Some(span.end);
         self.encoder

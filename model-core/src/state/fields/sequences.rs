@@ -1,6 +1,7 @@
 //! Loads and commits a vector item by item.
 
-use super::bitmaps::{self, Edit};
+use super::bitmaps;
+use super::members::Edit;
 use super::parts::{self, UNNUMBERED, are_parts};
 use super::{Form, Loader, Patch};
 use crate::state::Codec;
@@ -9,7 +10,7 @@ use crate::state::collections::sealed::{Sealed, Untouched};
 use crate::state::containers::{counted, restore_items};
 use crate::state::decoder::Decoder;
 use crate::state::encoder::Encoder;
-use crate::state::writer::encode_items;
+use crate::state::writer::{Writer, encode_items};
 use smallvec::{Array, SmallVec};
 use std::mem::needs_drop;
 
@@ -225,22 +226,38 @@ pub(in crate::state) fn commit<V: Vector>(
         commit_whole(vector, base, patch, slot, |vector, out| store(vector, out, slot));
     } else if const { V::Item::IS_WORTH_NUMBERING } && are_parts::<V::Item>(len) && len == old.len()
     {
-        let (items, mut i) = (vector.items_mut(), known.head as usize);
-        while i + (known.tail as usize) < len {
-            if !items[i].same(&old[i]) {
-                patch.put_part(patch.span_of_items(slot, i..i + 1), &items[i], slot);
-                if patch.is_within_limits() {
-                    items[i].restore(&old[i]);
-                }
-            }
-            i += 1;
-        }
+        commit_parts(vector.items_mut(), old, patch, slot, known);
     } else if let Some(ends) = Ends::of(vector.items(), old, known) {
         ends.splice(vector.items(), old.len(), patch, slot);
         if patch.is_within_limits() {
             ends.undo(vector, base);
         }
     }
+}
+
+/// For as many parts as before, of which each that differs is replaced by itself.
+#[inline(always)]
+fn commit_parts<T: Codec>(
+    items: &mut [T],
+    old: &[T],
+    patch: &mut Patch<'_>,
+    slot: usize,
+    known: Untouched,
+) {
+    if !patch.encoder.enter(items.len()) {
+        return;
+    }
+    let mut i = known.head as usize;
+    while i + (known.tail as usize) < items.len() {
+        if !items[i].same(&old[i]) {
+            patch.put_part(patch.span_of_items(slot, i..i + 1), &items[i], slot);
+            if patch.is_within_limits() {
+                items[i].restore(&old[i]);
+            }
+        }
+        i += 1;
+    }
+    patch.encoder.leave();
 }
 
 impl<A: Array<Item: Codec> + 'static> Sealed<A> {
