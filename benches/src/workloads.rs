@@ -131,6 +131,7 @@ pub fn run_here(name: &str) -> Result<()> {
         ["ours", "live-raft"] => {
             ours::counts(Checker::new(FairRaft { raft: peers::raft::start().0 }))
         }
+        ["ours", "idle"] => ours::counts(Checker::new(two_phase_sets::inline::TwoPhase::new(1))),
         ["ours", "ring"] => ours::counts(Checker::from_states(ewd840::safe::Ring::<8>::starts())),
         ["ours", "live-ring"] => {
             ours::counts(Checker::from_states(ewd840::live::Ring::<8>::starts()))
@@ -198,6 +199,13 @@ fn with_floor(title: &str, model: &str, others: Vec<Contender>, rounds: usize) -
     let (_, seconds) = run(&mut child("", &format!("floor/{model}"))?.command)?;
     let share = 100.0 * seconds.trim().parse::<f64>()? / rows[0].usage.cpu_seconds;
     println!("\nThe model's own code takes {} s, or {share:.0}% of the first row.", seconds.trim());
+    let (idle, _) = run(&mut child("", "ours/idle")?.command)?;
+    let states = rows[0].counts.context("no counts")?.states as f64;
+    println!(
+        "A process with a tiny search takes {:.1} MiB. Beyond that, a state takes {:.1} bytes.",
+        idle.peak_bytes / f64::from(1 << 20),
+        (rows[0].usage.peak_bytes - idle.peak_bytes) / states
+    );
     Ok(())
 }
 

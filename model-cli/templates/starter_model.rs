@@ -1,5 +1,8 @@
 //! A starter model. Rename this file, and put your own state, steps and rules in it.
 //!
+//! It models a design, and holds real code to it. An async function needs no model of its logic: to
+//! search the function itself, see `model_core::process`.
+//!
 //! Each test is held to a file in `model-locks/`, so after a change, run `cargo model accept`.
 
 use model_core::prelude::*;

@@ -79,7 +79,7 @@ macro_rules! tuple {
 for_each_tuple!(tuple);
 
 impl<T: Codec, const N: usize> Codec for [T; N] {
-    const IS_WORTH_NUMBERING: bool = T::IS_WORTH_NUMBERING;
+    const IS_WORTH_NUMBERING: bool = N > 0 && T::IS_WORTH_NUMBERING;
     const MAY_HAVE_CONSTANTS: bool = T::MAY_HAVE_CONSTANTS;
 
     #[inline(always)]

@@ -136,6 +136,7 @@ laws! {
     our_collections_as_fields: Inside<crate::Set<u16>>, Inside<crate::Map<u8, Vec<u8>>>, Inside<crate::Bag<u8>>;
     trees_as_fields: Inside<BTreeSet<u8>>, Inside<BTreeSet<Box<u8>>>, Inside<BTreeMap<bool, Vec<u8>>>, Inside<BTreeMap<u8, Box<bool>>>;
     small_items_as_fields: Inside<Vec<u8>>, Inside<crate::Set<u8>>, Inside<crate::Set<u64>>, Inside<BTreeSet<u64>>, Inside<BTreeMap<u8, bool>>;
+    empty_arrays_as_fields: Inside<([String; 0], u8)>, Inside<Vec<(u8, [String; 0])>>;
     parts_as_fields: Inside<Inside<Vec<u8>>>, Inside<[String; 2]>, Inside<VecDeque<u64>>, Inside<HashSet<u8>>, Inside<Vec<samples::Mixed>>, Inside<crate::Set<String>>;
     derived_types: Tree, samples::Short, samples::Mixed, Vec<samples::Mixed>;
 }

@@ -121,7 +121,7 @@ fn stored(variant: &Variant<'_>, private: &TokenStream) -> TokenStream {
     }
     let (bits, decode) =
         ((0..widths.len()).map(|position| 1u64 << position), variant.build(decodes));
-    let allow = quote!(#[allow(unused_mut, unused_assignments)]);
+    let allow = quote!(#[allow(unused_mut)]);
     quote! {
         const SLOTS_OF_FIELDS: ::core::option::Option<usize> = ::core::option::Option::Some(0 #(+ #widths)*);
 

@@ -9,6 +9,8 @@ use crate::state::tables::Tables;
 use crate::state::writer::{WORD_BITS, Word, window};
 use std::mem::needs_drop;
 
+const MAX_WORDS_WITH_SPARES: usize = 64;
+
 /// The code of the state being expanded, from which those of its successors are made.
 pub(crate) struct Cursor {
     layout: Box<Layout>,
@@ -16,6 +18,8 @@ pub(crate) struct Cursor {
     previous: Box<Layout>,
     slots: Box<[Loaded]>,
     last_seal: u64,
+    /// False once a code has been long. A small part may then sit in a large buffer.
+    keeps_spares: bool,
     /// For a patch.
     buffer: Vec<u64>,
     /// The loaded state's plain code, if it may have an `Rc`.
@@ -29,6 +33,7 @@ impl Cursor {
             previous: Layout::empty(),
             slots: (0..stored_slots::<T>()).map(|_| Loaded::default()).collect(),
             last_seal: 0,
+            keeps_spares: true,
             buffer: Vec::new(),
             plain: Shape::of::<T>().has_counted_pointer.then(Vec::new),
         }
@@ -56,6 +61,7 @@ impl Cursor {
             starts: &mut layout.starts,
             slots: &mut self.slots,
             last_seal: &mut self.last_seal,
+            keeps_spares: self.keeps_spares,
         };
         state.load_fields(copy, &mut loader, 0);
         let len = loader.input.position();
@@ -124,6 +130,12 @@ impl Cursor {
     ) -> Option<Result<&'e [u64], Excess>> {
         let mut patch = Patch::new(&self.layout, &self.slots, &mut self.buffer, encoder);
         next.commit_fields(base, written, &mut patch, 0);
-        patch.finish()
+        let code = patch.finish()?;
+        if let Ok(code) = code
+            && code.len() > MAX_WORDS_WITH_SPARES
+        {
+            self.keeps_spares = false;
+        }
+        Some(code)
     }
 }

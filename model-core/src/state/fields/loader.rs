@@ -15,6 +15,7 @@ pub struct Loader<'a> {
     pub(super) starts: &'a mut Starts,
     pub(super) slots: &'a mut [Loaded],
     pub(super) last_seal: &'a mut u64,
+    pub(super) keeps_spares: bool,
 }
 
 impl Loader<'_> {
@@ -83,7 +84,9 @@ impl Loader<'_> {
             let spares: &mut Spares<T> = spares.downcast_mut().expect("a slot has one type");
             // Neighbours are often equal, so the index moves a key to another place in the cache.
             let key = |number| Key::from(number) + index as Key * 0x1_09e3;
-            if spares.exchange((old != UNNUMBERED).then(|| key(old)), key(new), value, copy) {
+            if self.keeps_spares
+                && spares.exchange((old != UNNUMBERED).then(|| key(old)), key(new), value, copy)
+            {
                 return;
             }
             numbered = parts::decoder_for(new, self.input.tables, slot);

@@ -3,6 +3,7 @@
 use crate::state::Codec;
 use crate::state::footprint::footprint;
 use crate::state::memory::Held;
+use crate::state::shape::Shape;
 use std::mem::swap;
 
 /// A part's position in its sequence, and its number.
@@ -11,6 +12,8 @@ pub(super) type Key = u32;
 const MAX_SPARES: usize = 1 << 12;
 /// The largest part that is kept, in bytes.
 const MAX_FOOTPRINT: u64 = 1 << 10;
+/// The largest item in such a part. A footprint takes each item for small.
+const MAX_ITEM_SIZE: usize = 256;
 
 /// One part twice: for the state, and for the copy on which steps are taken.
 struct Spare<T> {
@@ -24,12 +27,16 @@ struct Spare<T> {
 pub(super) struct Spares<T> {
     places: Vec<Option<Box<Spare<T>>>>,
     misses: usize,
+    has_small_items: bool,
+    /// The footprint of the largest part that it has had.
+    largest: u64,
     held: Held,
 }
 
 impl<T: Codec> Spares<T> {
     pub fn new() -> Self {
-        Self { places: Vec::new(), misses: 0, held: Held::default() }
+        let has_small_items = Shape::of::<T>().largest <= MAX_ITEM_SIZE;
+        Self { places: Vec::new(), misses: 0, has_small_items, largest: 0, held: Held::default() }
     }
 
     /// Takes in the part `old`, and gives the part `new` for it. If it has no such part it says
@@ -58,7 +65,7 @@ impl<T: Codec> Spares<T> {
     /// Where to keep `value`, if that is worth it.
     #[inline(never)]
     fn make_room(&mut self, key: Option<Key>, value: &T) -> Option<Box<Spare<T>>> {
-        self.misses += 1;
+        self.misses += usize::from(self.has_small_items);
         if self.misses > 32 + 8 * self.places.len() && self.places.len() < MAX_SPARES {
             let len = (self.places.len() * 2).max(8);
             *self = Self::new();
@@ -66,7 +73,8 @@ impl<T: Codec> Spares<T> {
         }
         let (place, bytes) = (self.place_of(key?), footprint(value));
         let evicted = self.places.get_mut(place).filter(|_| bytes <= MAX_FOOTPRINT)?.take();
-        self.held.set(self.places.len() as u64 * bytes);
+        self.largest = self.largest.max(bytes);
+        self.held.set(2 * self.largest * self.places.len() as u64);
         evicted.or_else(|| Some(Box::new(Spare { key, value: value.clone(), copy: value.clone() })))
     }
 }
