@@ -203,7 +203,7 @@ impl Frontier {
             if i + AHEAD < batched {
                 self.table.prefetch::<NARROW>(self.batch[i + AHEAD].hash);
             }
-            if has_long_codes && i + AHEAD / 2 < batched {
+            if (NARROW || has_long_codes) && i + AHEAD / 2 < batched {
                 self.table.prefetch_record::<NARROW>(self.batch[i + AHEAD / 2].hash, &self.arena);
             }
             let successor @ Successor { word, hash, parent, long_len } = self.batch[i];
