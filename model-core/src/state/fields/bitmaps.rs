@@ -23,9 +23,10 @@ pub(in crate::state) const fn suits<T>() -> bool {
     is_small::<T>()
 }
 
+/// At least one, so that a small set keeps its width when it is emptied.
 #[inline(always)]
 fn steps_of(bitmap: Bitmap) -> u64 {
-    (Bitmap::BITS - bitmap.leading_zeros()).div_ceil(STEP as u32).into()
+    (Bitmap::BITS - (bitmap | 1).leading_zeros()).div_ceil(STEP as u32).into()
 }
 
 #[inline]
