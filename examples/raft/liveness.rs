@@ -26,7 +26,7 @@ impl FairRaft {
 
     /// A leader commits the commands that it takes, unless it crashes or a later term begins
     #[always_eventually]
-    fn commands_are_committed(&self) -> bool {
+    pub fn commands_are_committed(&self) -> bool {
         let nodes = || self.raft.nodes.values();
         let latest = nodes().map(|node| node.term).max();
         let mut leaders =

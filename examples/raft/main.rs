@@ -32,6 +32,15 @@ fn main() {
     }
 }
 
+#[cfg(test)]
+const FIRST_WRITE: [&str; 5] = [
+    "time_out(S1)",
+    "ask(S1, S2)",
+    "deliver(S1 → S2: AskVote { term: 1, last: (0, 0) })",
+    "deliver(S2 → S1: Vote { term: 1 })",
+    "write(S1)",
+];
+
 #[test]
 fn one_term_is_safe() {
     assert_eq!(verify(Raft::new(ONE_TERM)).states(), 1_548);
@@ -47,6 +56,8 @@ fn servers_are_interchangeable() {
 #[test]
 fn a_leader_that_keeps_trying_commits() {
     verify(FairRaft { raft: Raft::new(ONE_TERM) });
+    let raft = replay(Raft::new(ONE_TERM), &FIRST_WRITE).unwrap().last_state().clone();
+    assert!(!FairRaft { raft }.commands_are_committed(), "the rule has something to wait for");
 }
 
 #[test]
@@ -60,11 +71,6 @@ fn a_forgotten_vote_elects_two_leaders() {
 #[test]
 fn an_old_entry_on_a_majority_is_not_yet_committed() {
     let steps = [
-        "time_out(S1)",
-        "ask(S1, S2)",
-        "deliver(S1 → S2: AskVote { term: 1, last: (0, 0) })",
-        "deliver(S2 → S1: Vote { term: 1 })",
-        "write(S1)",
         "node(S1).crash",
         "time_out(S3)",
         "time_out(S3)",
@@ -76,6 +82,7 @@ fn an_old_entry_on_a_majority_is_not_yet_committed() {
         "time_out(S1)",
         "time_out(S1)",
     ];
+    let steps = [&FIRST_WRITE[..], &steps].concat();
     let rival_entries = replay(Raft::new(FOUR_TERMS), &steps).unwrap().last_state().clone();
     Checker::new(rival_entries.clone()).allow_unused("write").run().assert_holds();
     let report = Checker::new(WithBug::new(rival_entries, "figure_8")).run();
