@@ -1,7 +1,7 @@
 //! What is measured, and by whom.
 
 use crate::measure::{
-    Contender, Counts, Row, compare, compare_rows, median, print_table, run, take_turns,
+    Contender, Counts, compare, compare_rows, median, print_table, run, take_turns,
 };
 use crate::on_collections::{btree, inline};
 use crate::ours::raft::liveness::FairRaft;
@@ -24,7 +24,6 @@ pub const ALL: &[(&str, Workload)] = &[
             Vec::new(),
             rounds,
         )
-        .map(drop)
     }),
     ("arrays-9", |rounds| {
         let others = spin::two_phase(9)?
@@ -32,7 +31,6 @@ pub const ALL: &[(&str, Workload)] = &[
             .chain([child("packed by hand, no rule", "packed/9")?])
             .collect();
         against_stateright("TwoPhase, 9 managers, arrays", "arrays-9", "arrays-9", others, rounds)
-            .map(drop)
     }),
     ("sets", |rounds| {
         against_stateright(
@@ -42,7 +40,6 @@ pub const ALL: &[(&str, Workload)] = &[
             Vec::new(),
             rounds,
         )
-        .map(drop)
     }),
     ("btree", |rounds| {
         against_stateright(
@@ -52,7 +49,6 @@ pub const ALL: &[(&str, Workload)] = &[
             Vec::new(),
             rounds,
         )
-        .map(drop)
     }),
     ("paxos", |rounds| {
         on_both_families("Paxos, 3 acceptors, 2 values, 4 ballots", "paxos", rounds)
@@ -177,13 +173,17 @@ fn against_stateright(
     theirs: &str,
     others: Vec<Contender>,
     rounds: usize,
-) -> Result<Vec<Row>> {
+) -> Result<()> {
+    compare(title, with_stateright(ours, theirs, others)?, rounds)
+}
+
+fn with_stateright(ours: &str, theirs: &str, others: Vec<Contender>) -> Result<Vec<Contender>> {
     let mut contenders = vec![
         child("model-core", &format!("ours/{ours}"))?,
         child("Stateright", &format!("stateright/{theirs}/1"))?,
     ];
     contenders.extend(others);
-    compare_rows(title, contenders, rounds)
+    Ok(contenders)
 }
 
 fn on_both_families(title: &str, model: &str, rounds: usize) -> Result<()> {
@@ -195,7 +195,7 @@ fn on_both_families(title: &str, model: &str, rounds: usize) -> Result<()> {
 }
 
 fn with_floor(title: &str, model: &str, others: Vec<Contender>, rounds: usize) -> Result<()> {
-    let rows = against_stateright(title, model, model, others, rounds)?;
+    let rows = compare_rows(title, with_stateright(model, model, others)?, rounds)?;
     let (_, seconds) = run(&mut child("", &format!("floor/{model}"))?.command)?;
     let share = 100.0 * seconds.trim().parse::<f64>()? / rows[0].usage.cpu_seconds;
     println!("\nThe model's own code takes {} s, or {share:.0}% of the first row.", seconds.trim());

@@ -12,7 +12,6 @@ use crate::model::Model;
 use crate::model::cases::Probe;
 use crate::model::steps::{Attempt, find_attempt};
 use crate::model::trace::Trace;
-use crate::state::decoder::Decoder;
 use crate::state::fields::Cursor;
 
 pub(crate) struct Space {
@@ -50,9 +49,7 @@ impl Space {
     }
 
     pub fn state<M: Model>(&self, number: u32) -> M {
-        let mut code = Vec::new();
-        self.states.arena.read(self.states.offset_of(number), &mut code);
-        M::decode_fields(&mut Decoder::new(&code, &self.states.encoder.tables), 0)
+        self.states.decode(number, |input| M::decode_fields(input, 0))
     }
 
     /// For a space that has a state.

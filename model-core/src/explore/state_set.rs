@@ -39,9 +39,13 @@ impl StateSet {
     }
 
     pub fn get<T: Codec>(&self, number: u32) -> T {
+        self.decode(number, T::decode)
+    }
+
+    pub(super) fn decode<T>(&self, number: u32, decode: fn(&mut Decoder<'_>) -> T) -> T {
         let mut code = Vec::new();
         self.arena.read(self.offset_of(number), &mut code);
-        T::decode(&mut Decoder::new(&code, &self.encoder.tables))
+        decode(&mut Decoder::new(&code, &self.encoder.tables))
     }
 
     pub fn contains<T: Codec>(&mut self, value: &T) -> Result<bool, Stop> {

@@ -4,7 +4,7 @@ use super::Codec;
 use super::canonical::Workspace;
 use super::opaque::OpaqueValue;
 use super::tables::Tables;
-use super::writer::{Writer, low_bits, window};
+use super::writer::{Writer, low_bits, trimmed, window};
 
 /// The longest code of one state.
 pub(crate) const MAX_STATE_BYTES: usize = 1 << 20;
@@ -62,12 +62,7 @@ impl Encoder {
         self.words.push(self.last_word);
         // Asked again, this adds only a zero word, and so gives the same code.
         self.last_word = 0;
-        let mut len = self.words.len();
-        let words = &*self.words;
-        while len > 0 && words[len - 1] == 0 {
-            len -= 1;
-        }
-        Ok(words.split_at(len).0)
+        Ok(trimmed(&self.words))
     }
 
     pub(crate) fn code_of<T: Codec>(&mut self, value: &T) -> Result<&[u64], Excess> {

@@ -134,6 +134,15 @@ fn copy_bits(out: &mut impl Writer, words: &[u64], mut from: usize, to: usize) {
     }
 }
 
+/// A code without the zero words at its end.
+#[inline(always)]
+pub(crate) fn trimmed(mut code: &[u64]) -> &[u64] {
+    while let [rest @ .., 0] = code {
+        code = rest;
+    }
+    code
+}
+
 /// The 64 bits that start at `position`, with zeros past the end.
 #[inline(always)]
 pub(super) fn window(words: &[u64], position: usize) -> u64 {

@@ -4,6 +4,7 @@
 //! columns' numbers, each in as few bits as its column needed at the time.
 
 use crate::state::numbering::Numbering;
+use crate::state::writer::trimmed;
 
 /// The longest code that is packed.
 const MAX_WORDS: usize = 12;
@@ -149,9 +150,7 @@ impl Packer {
             Some(word) if position % 2 == 1 => *word |= u64::from(value) << 32,
             _ => code.push(value.into()),
         });
-        while code.last() == Some(&0) {
-            code.pop();
-        }
+        code.truncate(trimmed(code).len());
     }
 
     /// For a `code` of `len` bytes.

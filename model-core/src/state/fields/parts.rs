@@ -7,13 +7,13 @@
 //! is stored as two zeros and its plain code. Either way, one value always has one code.
 
 use crate::state::Codec;
-use crate::state::containers::counted;
+use crate::state::containers::{counted, encode_entry};
 use crate::state::decoder::Decoder;
 use crate::state::encoder::Encoder;
 use crate::state::memory::Held;
 use crate::state::numbering::Numbering;
 use crate::state::tables::{Interner, Tables};
-use crate::state::writer::{WORD_BITS, Word, Writer};
+use crate::state::writer::{WORD_BITS, Word, Writer, trimmed};
 
 pub(super) type Number = u16;
 
@@ -52,8 +52,7 @@ impl<T: Codec> Part for &T {
 impl<K: Codec, V: Codec> Part for (&K, &V) {
     #[inline(always)]
     fn write<W: Writer>(self, out: &mut W) {
-        self.0.encode(out);
-        self.1.encode(out);
+        encode_entry(self, out);
     }
 }
 
@@ -128,11 +127,10 @@ fn number_of_long(
     slot: usize,
 ) -> Option<usize> {
     let (words, len) = encoder.encode_separately(write);
-    let used = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
     let may_number = encoder.is_within_limits() && len <= MAX_WORDS * 64;
     let parts = &mut encoder.tables.slot(slot).parts;
     parts.was_last_long = len as u64 > WORD_BITS;
-    let number = if may_number { parts.number_of_code(&words[..used]) } else { None };
+    let number = if may_number { parts.number_of_code(trimmed(&words)) } else { None };
     encoder.recycle(words);
     number
 }
@@ -221,7 +219,7 @@ pub(in crate::state) fn encode_items<T: Codec>(
 }
 
 /// Each item of a stored sequence.
-pub(crate) fn decode_sequence<T: Codec>(
+pub(in crate::state) fn decode_sequence<T: Codec>(
     input: &mut Decoder<'_>,
     slot: usize,
 ) -> impl Iterator<Item = T> {

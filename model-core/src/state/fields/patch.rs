@@ -4,7 +4,7 @@ use super::parts::{self, Part};
 use super::{Form, Layout, Loaded};
 use crate::state::collections::sealed::Seal;
 use crate::state::encoder::{Encoder, Excess};
-use crate::state::writer::{Word, Writer, low_bits, window};
+use crate::state::writer::{Word, Writer, low_bits, trimmed, window};
 use std::ops::Range;
 
 /// Writes a plain code as a copy of `base` with some fields replaced, in order.
@@ -188,13 +188,6 @@ impl<'a> Patch<'a> {
             self.encoder.append(self.copy, carried, self.base.len);
             return Some(self.encoder.finish());
         }
-        let mut code = self.copy.as_slice();
-        if code.is_empty() {
-            return None;
-        }
-        while let [rest @ .., 0] = code {
-            code = rest;
-        }
-        Some(Ok(code))
+        if self.copy.is_empty() { None } else { Some(Ok(trimmed(self.copy))) }
     }
 }

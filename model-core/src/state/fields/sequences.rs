@@ -31,7 +31,7 @@ pub(in crate::state) trait Vector: Codec {
 /// Whether a change from one of these lengths to the other is patched in. If not, all the items
 /// are written anew.
 #[inline(always)]
-pub(crate) const fn is_patched<T: Codec>([len, old_len]: [usize; 2]) -> bool {
+pub(in crate::state) const fn is_patched<T: Codec>([len, old_len]: [usize; 2]) -> bool {
     // An item of one byte is encoded as quickly as it is compared.
     (const { size_of::<T>() > 1 }) && are_parts::<T>(len) == are_parts::<T>(old_len)
 }
